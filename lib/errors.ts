@@ -1,0 +1,41 @@
+/** A failure as users see it: its cause and the next step, with no secret and no stack. */
+export interface Problem {
+  code: string;
+  message: string;
+}
+
+export class AppError extends Error implements Problem {
+  override readonly name = "AppError";
+
+  constructor(
+    readonly code: string,
+    message: string,
+    readonly status = 400,
+  ) {
+    super(message);
+  }
+}
+
+/** By name, because each bundle has its own copy of the class. */
+export function isAppError(error: unknown): error is AppError {
+  return error instanceof Error && error.name === "AppError";
+}
+
+/** Passes on an expected failure. Any other is logged and replaced, since its text may hold SQL or secrets. */
+export function toAppError(error: unknown): AppError {
+  if (isAppError(error)) return error;
+  console.error(error);
+  return new AppError("internal", "XCom Browser hit a fault of its own. Its console has the details.", 500);
+}
+
+export type Outcome<T> = { ok: true; value: T } | { ok: false; error: Problem };
+
+/** For pages and server actions, whose thrown errors Next would replace with a generic message. */
+export async function attempt<T>(work: () => T | Promise<T>): Promise<Outcome<T>> {
+  try {
+    return { ok: true, value: await work() };
+  } catch (error) {
+    const { code, message } = toAppError(error);
+    return { ok: false, error: { code, message } };
+  }
+}

@@ -1,0 +1,24 @@
+import { existsSync, readdirSync } from "node:fs";
+import { basename, join } from "node:path";
+import { build } from "esbuild";
+
+const WORKER_SUFFIX = ".worker.ts";
+
+/** Bundles what runs outside Next: the command and every `*.worker.ts`. */
+export default async function bundle(): Promise<void> {
+  const workers = ["db", "lib", "examples"]
+    .filter(existsSync)
+    .flatMap((folder) => readdirSync(folder, { recursive: true }).map((file) => join(folder, String(file))))
+    .filter((file) => file.endsWith(WORKER_SUFFIX))
+    .map((file) => ({ in: file, out: `workers/${basename(file, WORKER_SUFFIX)}` }));
+  await build({
+    entryPoints: [...workers],
+    outdir: "dist",
+    bundle: true,
+    splitting: true,
+    packages: "external",
+    platform: "node",
+    format: "esm",
+    target: "node20",
+  });
+}
