@@ -1,0 +1,25 @@
+import type { RunRef } from "../xcom";
+
+export interface TriggerRequest {
+  dagId: string;
+  /** The text of a JSON object. It stays text all the way, so that large integers and `1.0` arrive exact. */
+  conf: string;
+  /** Left out, the runner names the run. The trigger form always sends one. */
+  runId?: string;
+  /** ISO 8601 in UTC. */
+  logicalDate?: string;
+}
+
+/**
+ * What the product asks of whatever runs DAGs: Airflow's REST API or the demo runner.
+ * A refusal is an `AppError` in the runner's own words: 404 for an unknown DAG, 400 for a bad conf or run id,
+ * 409 for a run id or logical date that is taken.
+ */
+export interface AirflowControl {
+  /** Airflow's version, such as `3.1.8`. */
+  version(): Promise<string>;
+  /** Resolves once the run exists, not when it ends. */
+  trigger(request: TriggerRequest): Promise<RunRef>;
+  runExists(run: RunRef): Promise<boolean>;
+  unpause(dagId: string): Promise<void>;
+}
