@@ -1,0 +1,74 @@
+import type { AirflowAccess } from "../config";
+import { AppError } from "../errors";
+import { jsonBody, notTheApi, refusal, send } from "./http";
+
+const LOGIN_SETTINGS = "XCOM_BROWSER_AIRFLOW_USERNAME and XCOM_BROWSER_AIRFLOW_PASSWORD";
+
+/** Basic auth on Airflow 2; on Airflow 3, a token fetched with the same name and password. */
+export class SignIn {
+  private token?: Promise<string>;
+
+  constructor(
+    private readonly access: AirflowAccess,
+    private readonly timeoutMs: number,
+  ) {}
+
+  async headers(generation: 1 | 2): Promise<{ authorization?: string }> {
+    const { username, password = "", token } = this.access;
+    if (token && !username) return { authorization: `Bearer ${token}` };
+    if (generation === 1) {
+      const basic = Buffer.from(`${username}:${password}`).toString("base64");
+      return username ? { authorization: `Basic ${basic}` } : {};
+    }
+    this.token ??= this.fetchToken().catch((error) => {
+      this.token = undefined;
+      throw error;
+    });
+    return { authorization: `Bearer ${await this.token}` };
+  }
+
+  /** Whether signing in again could help. */
+  forgetToken(): boolean {
+    const renewable = this.token !== undefined;
+    this.token = undefined;
+    return renewable;
+  }
+
+  private async fetchToken(): Promise<string> {
+    const { url, username, password = "" } = this.access;
+    // An Airflow that makes everyone an admin hands a token to a plain GET.
+    const init = username
+      ? {
+          method: "POST",
+          headers: { "content-type": "application/json" },
+          body: JSON.stringify({ username, password }),
+        }
+      : {};
+    const response = await send(`${url}/auth/token`, init, this.timeoutMs);
+    if (response.status >= 500) throw await refusal(response);
+    // The body of a refusal is never shown: a validation error would repeat the password.
+    const token = (await jsonBody(response))?.access_token;
+    if (typeof token === "string") return token;
+    const refused = !username || [400, 401, 403, 422].includes(response.status);
+    throw refused ? credentialsRefused(this.access, 2, 401) : notTheApi(response.url);
+  }
+}
+
+export function credentialsRefused(access: AirflowAccess, generation: 1 | 2, status: number): AppError {
+  return new AppError("airflow_credentials", explain(access, generation, status), 502);
+}
+
+function explain({ username, token }: AirflowAccess, generation: 1 | 2, status: number): string {
+  const basicAuth =
+    generation === 1
+      ? " Airflow 2 also needs basic auth, which is off by default: set AIRFLOW__API__AUTH_BACKENDS=airflow.api.auth.backend.basic_auth,airflow.api.auth.backend.session and restart its webserver."
+      : "";
+  if (!username && token) {
+    return `Airflow refused the token: it has expired, is not valid or lacks this permission. Replace XCOM_BROWSER_AIRFLOW_TOKEN, or set ${LOGIN_SETTINGS} so that tokens are renewed.`;
+  }
+  if (!username) return `Airflow asks for a sign-in. Set ${LOGIN_SETTINGS}.${basicAuth}`;
+  if (status === 403) {
+    return `Airflow does not let ${username} do this. Triggering needs edit on the DAG and create on DAG Runs; logs need read on Task Logs.${basicAuth}`;
+  }
+  return `Airflow refused the sign-in of ${username}. Check ${LOGIN_SETTINGS}.${basicAuth}`;
+}
