@@ -1,0 +1,60 @@
+import { maskText } from "./mask-text";
+import type { Secrets } from "./secrets";
+import { type Container, isAtom, isContainer, type Value } from "./tree";
+
+/** The same array when nothing in it changed, so that masking a clean value copies nothing. */
+function mapChanged(items: Value[], change: (item: Value, index: number) => Value): Value[] {
+  let result = items;
+  items.forEach((item, index) => {
+    const changed = change(item, index);
+    if (changed === item) return;
+    if (result === items) result = items.slice();
+    result[index] = changed;
+  });
+  return result;
+}
+
+/** Pickled keys can be bytes or tuples. */
+function namesSecret(key: Value | undefined, secrets: Secrets): boolean {
+  if (isContainer(key)) return key.items.some((part) => namesSecret(part, secrets));
+  const name = isAtom(key) ? key.text : key;
+  return typeof name === "string" && secrets.isSensitive(name);
+}
+
+/** A pickled pandas or numpy object that was not decoded keeps its labels apart from its cells. */
+function mayHideColumn(value: Container, secrets: Secrets): boolean {
+  const mentions = (item: Value): boolean =>
+    namesSecret(item, secrets) ||
+    (isContainer(item) &&
+      (item.items.some(mentions) || (item.kind === "mapping" && item.keys.some(mentions))));
+  return (
+    "className" in value && /^(pandas|numpy|polars|pyarrow)\./.test(value.className ?? "") && mentions(value)
+  );
+}
+
+export function maskValue(value: Value, secrets: Secrets): Value {
+  if (typeof value === "string") return maskText(value, secrets);
+  if (isAtom(value)) {
+    if (value.type === "float" || value.type === "datetime") return value;
+    const text = maskText(value.text, secrets);
+    return text === value.text ? value : { ...value, text };
+  }
+  if (!isContainer(value)) return value;
+  if (mayHideColumn(value, secrets)) return secrets.hide();
+  const mask = (item: Value) => maskValue(item, secrets);
+  if (value.kind !== "mapping") {
+    const items = mapChanged(value.items, mask);
+    if (value.kind === "frame") return { ...value, items, parquet: undefined };
+    return items === value.items ? value : { ...value, items };
+  }
+  const keys = mapChanged(value.keys, mask);
+  const items = mapChanged(value.items, (item, index) =>
+    namesSecret(value.keys[index], secrets) ? secrets.hide() : mask(item),
+  );
+  return items === value.items && keys === value.keys ? value : { ...value, keys, items };
+}
+
+/** An XCom whose own key is sensitive is hidden whole. */
+export function maskXcom(value: Value, key: string, secrets: Secrets): Value {
+  return secrets.isSensitive(key) ? secrets.hide() : maskValue(value, secrets);
+}

@@ -1,0 +1,24 @@
+/** Matches a text literally, in any case and any script. */
+export function literalPattern(needle: string): RegExp {
+  return new RegExp(needle.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&"), "iu");
+}
+
+export interface Excerpt {
+  before: string;
+  match: string;
+  after: string;
+}
+
+export function excerpt(text: string, pattern: RegExp, lead: number, trail: number): Excerpt | null {
+  const found = pattern.exec(text);
+  if (!found) return null;
+  const start = Math.max(0, found.index - lead);
+  const end = found.index + found[0].length;
+  const before = text.slice(start, found.index).replace(/^[\udc00-\udfff]/, "");
+  const after = text.slice(end, end + trail).replace(/[\ud800-\udbff]$/, "");
+  return {
+    before: start > 0 ? `…${before}` : before,
+    match: found[0],
+    after: end + trail < text.length ? `${after}…` : after,
+  };
+}

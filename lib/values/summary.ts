@@ -1,0 +1,69 @@
+import type { ValueSummary } from "../xcom";
+import { decodeValue, isPickle, type StoredValue, textOf } from "./decode";
+import { display, displayUnescaped, quote } from "./display";
+import { maskXcom } from "./mask";
+import { maskText } from "./mask-text";
+import { type Excerpt, excerpt, literalPattern } from "./match";
+import { MASK, Secrets } from "./secrets";
+import { typeName, type Value } from "./tree";
+import { clip } from "./write";
+
+export type { StoredValue };
+
+const PREVIEW_LENGTH = 200;
+const EXCERPT_LEAD = 30;
+const DAMAGED_LENGTH = 4096;
+
+function tryDecode(stored: StoredValue): Value | undefined {
+  try {
+    return decodeValue(stored);
+  } catch {
+    return undefined;
+  }
+}
+
+/** A damaged pickle's bytes cannot be masked, so none are shown. */
+function damagedText(bytes: Uint8Array, key: string, secrets: Secrets): string {
+  if (secrets.isSensitive(key)) return quote(MASK);
+  return isPickle(bytes) ? "(a pickle that cannot be read)" : maskText(textOf(bytes), secrets);
+}
+
+const oneLine = (text: string) => text.replace(/[\p{Cc}\u2028\u2029]/gu, " ");
+
+/** Never throws: a damaged value gives its raw, masked start. */
+export function summarizeValue(
+  stored: StoredValue,
+  key: string,
+  sensitiveNames: readonly string[],
+): ValueSummary {
+  const secrets = new Secrets(sensitiveNames);
+  const value = tryDecode(stored);
+  if (value === undefined) {
+    const text = damagedText(stored.bytes.subarray(0, DAMAGED_LENGTH), key, secrets);
+    return { type: "unknown", preview: oneLine(clip(text, PREVIEW_LENGTH)) };
+  }
+  const preview = display(maskXcom(value, key, secrets), { limit: PREVIEW_LENGTH });
+  return { type: typeName(value), preview: oneLine(preview) };
+}
+
+/** Searches what the user sees: decoded and masked, with a string's quotes and backslashes escaped or not. */
+export function findInValue(
+  stored: StoredValue,
+  key: string,
+  needle: string,
+  sensitiveNames: readonly string[],
+): Excerpt | null {
+  const secrets = new Secrets(sensitiveNames);
+  const pattern = literalPattern(needle);
+  const find = (text: string) => {
+    const found = excerpt(text, pattern, EXCERPT_LEAD, PREVIEW_LENGTH);
+    return (
+      found && { before: oneLine(found.before), match: oneLine(found.match), after: oneLine(found.after) }
+    );
+  };
+  const value = tryDecode(stored);
+  if (value === undefined)
+    return isPickle(stored.bytes) ? null : find(damagedText(stored.bytes, key, secrets));
+  const masked = maskXcom(value, key, secrets);
+  return find(displayUnescaped(masked)) ?? (needle.includes("\\") ? find(display(masked)) : null);
+}
