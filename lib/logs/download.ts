@@ -1,0 +1,56 @@
+import { type Block, blocksAfter } from "./blocks";
+import { parseRecords } from "./parse";
+import { plainLine } from "./text";
+import type { LogBytes, LogLine } from "./types";
+
+/** Small enough that other requests are served between blocks. */
+const BLOCK_BYTES = 128 * 2 ** 10;
+
+export interface DownloadOptions {
+  /** `file` is the log as stored; `text` is one readable line for each record. */
+  format: "file" | "text";
+  /** Left out to reveal. */
+  mask?: (line: LogLine) => LogLine;
+}
+
+/** Every line, read only as fast as the client takes it. The stream closes the log. */
+export function downloadLog(log: LogBytes, options: DownloadOptions): ReadableStream<Uint8Array> {
+  const blocks = blocksAfter(log, 0, BLOCK_BYTES);
+  return new ReadableStream({
+    async pull(controller) {
+      try {
+        const { done, value } = await blocks.next();
+        if (!done) return controller.enqueue(render(value, options));
+        controller.close();
+      } catch (error) {
+        controller.error(error);
+      }
+      await log.close();
+    },
+    cancel: () => log.close(),
+  });
+}
+
+function render({ bytes }: Block, { format, mask }: DownloadOptions): Buffer {
+  if (format === "file" && !mask) return bytes;
+  const records = parseRecords(bytes);
+  const shown = mask ? records.map(mask) : records;
+  if (format === "text") return Buffer.from(shown.map((line) => `${plainLine(line)}\n`).join(""));
+  if (!shown.some((line) => line.masked)) return bytes;
+  return Buffer.concat(
+    shown.map((line, index) => {
+      const stored = bytes.subarray(line.offset, shown[index + 1]?.offset);
+      return line.masked
+        ? Buffer.from(`${rewrite(line, stored.toString("latin1", 0, 2) === '{"')}\n`)
+        : stored;
+    }),
+  );
+}
+
+/** A masked record in the format of its neighbours. */
+function rewrite(line: LogLine, structured: boolean): string {
+  const { time, level, origin, message, fields } = line;
+  if (!time) return plainLine(line);
+  if (structured) return JSON.stringify({ timestamp: time, level, event: message, logger: origin, fields });
+  return `[${time}] ${origin ? `{${origin}} ` : ""}${level ? `${level.toUpperCase()} - ` : ""}${message}`;
+}

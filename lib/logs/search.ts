@@ -1,0 +1,41 @@
+import { blocksAfter, recordStart } from "./blocks";
+import { literalPattern, stripAnsi, visibleText } from "./text";
+import type { LogBytes, LogMatches } from "./types";
+import { type Reading, recordsAtLevel, SCAN_BLOCK_BYTES, SCAN_BUDGET_MS } from "./window";
+
+export const MAX_MATCHES = 1000;
+
+/** Finds the records that show `text`, in any case, from one offset on. What is masked is not found. */
+export async function searchLog(
+  log: LogBytes,
+  text: string,
+  from: number,
+  reading: Reading,
+): Promise<LogMatches> {
+  const pattern = new RegExp(literalPattern(text), "i");
+  const mayMatch = blockTest(text);
+  const deadline = Date.now() + SCAN_BUDGET_MS;
+  const matches: number[] = [];
+  const start = from >= log.size ? log.size : await recordStart(log, from);
+  for await (const block of blocksAfter(log, start, SCAN_BLOCK_BYTES)) {
+    for (const line of mayMatch(block.bytes) ? recordsAtLevel(block, reading.level) : []) {
+      if (line.offset < from || !pattern.test(visibleText(line))) continue;
+      if (!pattern.test(visibleText(reading.mask(line)))) continue;
+      if (matches.length === MAX_MATCHES) return { matches, next: line.offset, size: log.size };
+      matches.push(line.offset);
+    }
+    if (Date.now() > deadline && block.end > from && block.end < log.size) {
+      return { matches, next: block.end, size: log.size };
+    }
+  }
+  return { matches, next: null, size: log.size };
+}
+
+/** Rules blocks out unparsed. It looks only for the parts of `text` that JSON writes as they are shown. */
+function blockTest(text: string): (bytes: Buffer) => boolean {
+  const pieces = text.split(/["\\/=,:\s]/).map((piece) => new RegExp(literalPattern(piece), "i"));
+  return (bytes) => {
+    const raw = stripAnsi(bytes.toString().replaceAll("\\u001b[", "\x1b["));
+    return pieces.every((piece) => piece.test(raw)) || /\\u|"error_detail"/.test(raw);
+  };
+}

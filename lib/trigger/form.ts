@@ -1,0 +1,99 @@
+import { unwrap } from "../serialized-dag";
+import { maskXcom } from "../values/mask";
+import type { Secrets } from "../values/secrets";
+import { field, isAtom, isSequence, mapping, typeName, type Value } from "../values/tree";
+import { type Conf, confText, isJson, jsonText, toConf } from "./conf";
+
+export type FieldKind = "string" | "integer" | "number" | "boolean" | "choice" | "json";
+
+export interface ParamField {
+  name: string;
+  title?: string;
+  description?: string;
+  kind: FieldKind;
+  /** Airflow refuses a run without it. */
+  required: boolean;
+  nullable: boolean;
+  /** Its default is a secret or is not JSON. Left empty, it stays out of the conf, and Airflow applies the default. */
+  hiddenDefault: boolean;
+  /** `value` is JSON text. */
+  choices: { label: string; value: string }[];
+  /** JSON Schema, as text. */
+  schema: string;
+}
+
+export interface TriggerForm {
+  fields: ParamField[];
+  /** The conf to start from. */
+  conf: string;
+  /** Members of the earlier run's conf that were left out, being masked or not JSON. */
+  withheld: string[];
+}
+
+const KINDS: Record<string, FieldKind> = {
+  ...{ string: "string", integer: "integer", number: "number", boolean: "boolean" },
+  ...{ str: "string", int: "number", float: "number", bool: "boolean" },
+};
+
+/** The form for a serialized DAG, filled with its defaults and then with the conf of an earlier run. */
+export function triggerForm(dag: Value, earlierConf: Value, secrets: Secrets): TriggerForm {
+  const showable = (name: string, value: Value) =>
+    isJson(value) &&
+    (value === null || value === "" || jsonText(maskXcom(value, name, secrets)) === jsonText(value));
+  const conf: Conf = new Map();
+  const fields = paramsOf(dag).map(([name, param]): ParamField => {
+    const schema = unwrap(field(param, "schema") ?? mapping([], []));
+    const value = unwrap(field(param, "__class") === undefined ? param : (field(param, "default") ?? null));
+    const types = listOf(field(schema, "type"));
+    const options = listOf(field(schema, "enum"));
+    const nullable = types.length === 0 ? value === null : types.includes("null");
+    const required = (isAtom(value) && value.type === "arg_not_set") || (value === null && !nullable);
+    if (!required && showable(name, value)) conf.set(name, value);
+
+    const named = types.length === 0 ? [typeName(value)] : types.filter((type) => type !== "null");
+    const kind = named.length === 1 ? KINDS[String(named[0])] : undefined;
+    return {
+      name,
+      title: textOf(field(schema, "title")),
+      description: textOf(field(param, "description")) ?? textOf(field(schema, "description_md")),
+      kind: options.length > 0 ? "choice" : (kind ?? "json"),
+      required,
+      nullable,
+      hiddenDefault: !required && !conf.has(name),
+      choices: options.map((option) => {
+        const text = textOf(option) ?? jsonText(option);
+        return {
+          label: textOf(field(field(schema, "values_display"), text)) ?? text,
+          value: jsonText(option),
+        };
+      }),
+      schema: isJson(schema) ? jsonText(schema) : "{}",
+    };
+  });
+
+  const withheld: string[] = [];
+  for (const [name, value] of toConf(earlierConf)) {
+    if (showable(name, value)) conf.set(name, value);
+    else {
+      conf.delete(name);
+      withheld.push(name);
+    }
+  }
+  return { fields, conf: confText(conf), withheld };
+}
+
+/** An object up to Airflow 2.9.2, and a list of pairs since. */
+function paramsOf(dag: Value): [string, Value][] {
+  const params = field(dag, "params");
+  if (!isSequence(params)) return [...toConf(params)];
+  return params.items.filter(isSequence).map(({ items }) => [String(items[0]), items[1] ?? null]);
+}
+
+function listOf(value: Value | undefined): Value[] {
+  if (value === undefined) return [];
+  return isSequence(value) ? value.items : [value];
+}
+
+function textOf(value: Value | undefined): string | undefined {
+  return typeof value === "string" ? value : undefined;
+}
