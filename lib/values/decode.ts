@@ -1,5 +1,6 @@
 import { openEnvelope } from "./envelopes";
 import { parseJson } from "./json";
+import { decodePickle } from "./pickle/decode";
 import { field, isMapping, type Mapping, mapping, type Value } from "./tree";
 
 /**
@@ -28,6 +29,7 @@ function decodeStart(start: string, tail: string): Value {
 
 /** Not yet masked, and with the rows of DataFrames unread. Throws `DecodeError`. */
 export function decodeValue({ bytes, tail }: StoredValue): Value {
+  if (isPickle(bytes)) return decodePickle(bytes, tail);
   if (tail) return decodeStart(textOf(bytes), textOf(tail));
   // The column is nullable, and Airflow reads SQL's NULL as None.
   return bytes.length === 0 ? null : parseJson(textOf(bytes), { revive: openEnvelope });

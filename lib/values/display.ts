@@ -2,6 +2,7 @@ import { type Atom, type Container, type Frame, isAtom, numberText, shortName, t
 import { type Layout, type Leaf, pythonBrackets, type Spelling, write } from "./write";
 
 const SELF_EVIDENT = new Set([
+  "NaTType",
   "int",
   "float",
   "ellipsis",

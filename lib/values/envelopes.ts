@@ -1,4 +1,4 @@
-import { datetime, offsetText, secondsToMicros, timedelta, type Zone } from "./time";
+import { datetime, offsetText, secondsToNanos, timedelta, type Zone } from "./time";
 import {
   atom,
   DecodeError,
@@ -33,13 +33,13 @@ function damaged(): never {
 
 const text = (data: Value) => (typeof data === "string" ? data : damaged());
 const digits = (data: Value | undefined) => numberText(data) ?? damaged();
-const micros = (data: Value | undefined) => secondsToMicros(Number(digits(data)));
+const toNanos = (data: Value | undefined) => secondsToNanos(Number(digits(data)));
 
 const collection: Reader = (data, className) =>
   isSequence(data) ? sequence(shortName(className) as Sequence["type"], data.items) : damaged();
 
 const instant: Reader = (data) => {
-  const nanos = micros(isMapping(data) ? field(data, "timestamp") : data) * 1000n;
+  const nanos = toNanos(isMapping(data) ? field(data, "timestamp") : data);
   const tz = isMapping(data) ? field(data, "tz") : "UTC";
   const zone = isSequence(tz) ? tz.items[0] : tz;
   if (zone === null) return { ...datetime(nanos, null), detail: "naive, read as UTC" };
@@ -77,7 +77,7 @@ const READERS = new Map<string, Reader>([
   ["pendulum.datetime.DateTime", instant],
   ["datetime.date", date],
   ["pendulum.date.Date", date],
-  ["datetime.timedelta", (data) => timedelta(micros(data))],
+  ["datetime.timedelta", (data) => timedelta(toNanos(data))],
   ["pendulum.tz.timezone.Timezone", timezone],
   ["pendulum.tz.timezone.FixedTimezone", timezone],
   ["zoneinfo.ZoneInfo", timezone],

@@ -1,6 +1,6 @@
 import { maskText } from "./mask-text";
 import type { Secrets } from "./secrets";
-import { type Container, isAtom, isContainer, type Value } from "./tree";
+import { type Container, ELLIPSIS, type Frame, isAtom, isContainer, type Mapping, type Value } from "./tree";
 
 /** The same array when nothing in it changed, so that masking a clean value copies nothing. */
 function mapChanged(items: Value[], change: (item: Value, index: number) => Value): Value[] {
@@ -32,21 +32,42 @@ function mayHideColumn(value: Container, secrets: Secrets): boolean {
   );
 }
 
+/** Unread Parquet may hold anything, so it counts as hidden. */
+function maskFrame(frame: Frame, secrets: Secrets): Frame {
+  if (frame.parquet) secrets.hide();
+  const columns = frame.columns.map((column) => ({ ...column, name: maskText(column.name, secrets) }));
+  return { ...frame, columns, parquet: undefined };
+}
+
 export function maskValue(value: Value, secrets: Secrets): Value {
   if (typeof value === "string") return maskText(value, secrets);
   if (isAtom(value)) {
     if (value.type === "float" || value.type === "datetime") return value;
-    const text = maskText(value.text, secrets);
+    // Bytes are already escaped like the inside of a string, so quotes let JSON in them be seen.
+    const text = maskText(`"${value.text}"`, secrets).slice(1, -1);
     return text === value.text ? value : { ...value, text };
   }
   if (!isContainer(value)) return value;
   if (mayHideColumn(value, secrets)) return secrets.hide();
-  const mask = (item: Value) => maskValue(item, secrets);
   if (value.kind !== "mapping") {
-    const items = mapChanged(value.items, mask);
-    if (value.kind === "frame") return { ...value, items, parquet: undefined };
+    const items = mapChanged(value.items, (item) => maskValue(item, secrets));
+    if (value.kind === "frame") return maskFrame({ ...value, items }, secrets);
     return items === value.items ? value : { ...value, items };
   }
+  if (value.items.at(-1) === ELLIPSIS) return maskCutMapping(value, secrets);
+  return maskMapping(value, secrets);
+}
+
+/** A pickle cut inside a small tuple leaves the tuple's items looking like entries, so none may follow a secret. */
+function maskCutMapping(value: Mapping, secrets: Secrets): Mapping {
+  const last = value.keys.findIndex((key, at) => at >= value.keys.length - 3 && namesSecret(key, secrets));
+  if (last < 0) return maskMapping(value, secrets);
+  const cut = (parts: Value[]) => [...parts.slice(0, last + 1), ELLIPSIS];
+  return maskMapping({ ...value, keys: cut(value.keys), items: cut(value.items) }, secrets);
+}
+
+function maskMapping(value: Mapping, secrets: Secrets): Mapping {
+  const mask = (item: Value) => maskValue(item, secrets);
   const keys = mapChanged(value.keys, mask);
   const items = mapChanged(value.items, (item, index) =>
     namesSecret(value.keys[index], secrets) ? secrets.hide() : mask(item),

@@ -7,9 +7,13 @@ const AIRFLOW_NAMES = [
   ...["proxies", "proxy", "secret", "service_account", "service_key", "token", "webhook_url"],
 ];
 
+/** These count only as a whole name, so that `kube_config_path` stays readable. */
+const AIRFLOW_WHOLE_NAME =
+  /(^|__| )(app_key|certificate|credential|keytab|kube_config|oauth|routing_key|thumbprint|write_key)( |$)/;
+
 const REMEMBERED_NAMES = 2000;
 
-const normalize = (name: string) => name.toLowerCase().replace(/[^\p{L}\p{M}\p{N}]+/gu, "_");
+const normalize = (name: string) => name.toLowerCase().replace(/[^\p{L}\p{M}\p{N}_]+/gu, "_");
 
 const splitCamelCase = (name: string) => name.replace(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/g, "_");
 
@@ -18,8 +22,9 @@ const URL_PASSWORD =
   /(:\/\/[^\s:/?#"]{0,256}:)(?:[^\s/"]{1,2048}(?=@)|(?!\d+[/?#])[^\s@"]{1,256}(?=@)|(?!\d+\b)[^\s/@"]{1,8192}(?=…$))/g;
 /** `'name': ` and `"name": ` in printed dicts; `name=` in query strings, DSNs and commands. */
 const ASSIGNMENT =
-  /(["'])([\p{L}\p{N}_. -]{1,80})\1\s{0,8}:\s{0,8}|(?<![\p{L}\p{N}_.-])([\p{L}\p{N}_.-]{1,80})=/gu;
-const ASSIGNED = /(b?")(?:[^"\\]|\\.){0,8192}|(b?')(?:[^'\\]|\\.){0,8192}|[^\s&;,)}"']+/y;
+  /(\\?["'])([\p{L}\p{N}_. -]{1,80})\1\s{0,8}:\s{0,8}|(?<![\p{L}\p{N}_.-])([\p{L}\p{N}_.-]{1,80})=/gu;
+const ASSIGNED =
+  /(b?")(?:[^"\\]|\\.){0,8192}|(b?')(?:[^'\\]|\\.){0,8192}|(\\")[^"\\]{0,8192}|([[{(])[^\]})]{0,8192}|[^\s&;,)}"']+/y;
 const MAY_ASSIGN = /=|["']\s{0,8}:/;
 
 /** Knows which names are sensitive, and counts what has been masked under them. */
@@ -37,7 +42,7 @@ export class Secrets {
     let verdict = this.verdicts.get(name);
     if (verdict === undefined) {
       const forms = `${normalize(name)} ${normalize(splitCamelCase(name))}`;
-      verdict = this.names.some((sensitive) => forms.includes(sensitive));
+      verdict = AIRFLOW_WHOLE_NAME.test(forms) || this.names.some((sensitive) => forms.includes(sensitive));
       if (this.verdicts.size < REMEMBERED_NAMES) this.verdicts.set(name, verdict);
     }
     return verdict;
@@ -65,7 +70,7 @@ export class Secrets {
       ASSIGNED.lastIndex = start;
       const assigned = ASSIGNED.exec(text);
       if (!assigned) continue;
-      const opening = assigned[1] ?? assigned[2] ?? "";
+      const opening = assigned.slice(1).join("");
       if (assigned[0] === opening + MASK) continue;
       masked += text.slice(copied, start) + opening + this.hide();
       copied = start + assigned[0].length;

@@ -1,9 +1,10 @@
 import type { ValueSummary } from "../xcom";
 import { decodeValue, isPickle, type StoredValue, textOf } from "./decode";
 import { display, displayUnescaped, quote } from "./display";
-import { maskXcom } from "./mask";
+import { maskValue, maskXcom } from "./mask";
 import { maskText } from "./mask-text";
 import { type Excerpt, excerpt, literalPattern } from "./match";
+import { describeFrames } from "./parquet";
 import { MASK, Secrets } from "./secrets";
 import { typeName, type Value } from "./tree";
 import { clip } from "./write";
@@ -16,14 +17,16 @@ const DAMAGED_LENGTH = 4096;
 
 function tryDecode(stored: StoredValue): Value | undefined {
   try {
-    return decodeValue(stored);
+    const value = decodeValue(stored);
+    if (!stored.tail) describeFrames(value);
+    return value;
   } catch {
     return undefined;
   }
 }
 
 /** A damaged pickle's bytes cannot be masked, so none are shown. */
-function damagedText(bytes: Uint8Array, key: string, secrets: Secrets): string {
+export function damagedText(bytes: Uint8Array, key: string, secrets: Secrets): string {
   if (secrets.isSensitive(key)) return quote(MASK);
   return isPickle(bytes) ? "(a pickle that cannot be read)" : maskText(textOf(bytes), secrets);
 }
@@ -44,6 +47,13 @@ export function summarizeValue(
   }
   const preview = display(maskXcom(value, key, secrets), { limit: PREVIEW_LENGTH });
   return { type: typeName(value), preview: oneLine(preview) };
+}
+
+/** A run's conf, JSON or pickled, as a masked tree. One that cannot be read comes back as its masked text. */
+export function maskedConf(stored: StoredValue, sensitiveNames: readonly string[]): Value {
+  const secrets = new Secrets(sensitiveNames);
+  const value = tryDecode(stored);
+  return value === undefined ? damagedText(stored.bytes, "", secrets) : maskValue(value, secrets);
 }
 
 /** Searches what the user sees: decoded and masked, with a string's quotes and backslashes escaped or not. */

@@ -1,0 +1,12 @@
+const MB = 1024 * 1024;
+
+/** A larger value is only streamed as a download. */
+export const VIEW_LIMIT = 32 * MB;
+
+/** The length at which the API cuts a value's `text`. */
+export const TEXT_LIMIT = 100_000;
+
+/** What a compressed object may expand to, even as a download. */
+export const EXPANSION_LIMIT = 1024 * MB;
+
+export const megabytes = (bytes: number) => `${Math.round(bytes / MB).toLocaleString("en")} MB`;

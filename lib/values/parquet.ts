@@ -1,0 +1,106 @@
+import { type FileMetaData, parquetMetadata, parquetRead, parquetSchema, type SchemaTree } from "hyparquet";
+import { z } from "zod";
+import { checkFrameSize, frameOf, rangeColumns } from "./frame";
+import { cellReader, withoutLossyType } from "./parquet-cells";
+import { parseZone } from "./time";
+import { DecodeError, type Frame, forEachContainer, type Value } from "./tree";
+
+const PandasMetadata = z.object({
+  index_columns: z.array(
+    z.union([z.string(), z.object({ name: z.unknown(), start: z.int(), step: z.int() })]),
+  ),
+  columns: z.array(
+    z.object({
+      name: z.unknown(),
+      field_name: z.string(),
+      pandas_type: z.string(),
+      numpy_type: z.string(),
+      metadata: z.object({ timezone: z.string().optional() }).nullable(),
+    }),
+  ),
+});
+type PandasMetadata = z.infer<typeof PandasMetadata>;
+
+function pandasMetadata(metadata: FileMetaData): PandasMetadata {
+  const text = metadata.key_value_metadata?.find(({ key }) => key === "pandas")?.value;
+  return text ? PandasMetadata.parse(JSON.parse(text)) : { index_columns: [], columns: [] };
+}
+
+function describeColumn(schema: SchemaTree, pandas: PandasMetadata) {
+  const stored = schema.element.name;
+  const column = pandas.columns.find(({ field_name }) => field_name === stored);
+  const timezone = column?.metadata?.timezone;
+  const dtype = column?.pandas_type === "categorical" ? "category" : (column?.numpy_type ?? "object");
+  const isIndex = pandas.index_columns.includes(stored);
+  return {
+    name: isIndex ? String(column?.name ?? "index") : stored,
+    type: timezone ? dtype.replace(/^(datetime64\[\w+)\]/, (_, start) => `${start}, ${timezone}]`) : dtype,
+    isIndex,
+    read: cellReader(schema, { dtype, zone: timezone ? parseZone(timezone) : null }),
+  };
+}
+
+function openParquet(hex: string) {
+  const file = Uint8Array.from(Buffer.from(hex, "hex")).buffer;
+  const metadata = parquetMetadata(file, { geoparquet: false });
+  const pandas = pandasMetadata(metadata);
+  const columns = parquetSchema(metadata).children.map((schema) => describeColumn(schema, pandas));
+  return { file, metadata, pandas, columns, rowCount: Number(metadata.num_rows) };
+}
+
+async function readFrame(hex: string): Promise<Frame> {
+  const { file, metadata, pandas, columns, rowCount } = openParquet(hex);
+  checkFrameSize(rowCount, columns.length);
+  let rows: unknown[][] = [];
+  await parquetRead({
+    file,
+    metadata: { ...metadata, schema: metadata.schema.map(withoutLossyType) },
+    utf8: false,
+    onComplete: (read) => {
+      rows = read;
+    },
+  });
+  const filled = columns.map((column, at) => ({ ...column, cells: rows.map((row) => column.read(row[at])) }));
+  const ranges = pandas.index_columns.flatMap((index) =>
+    typeof index === "string"
+      ? []
+      : rangeColumns(index.name === null ? null : String(index.name), index.start, index.step, rowCount),
+  );
+  return frameOf(
+    [...ranges, ...filled.filter((c) => c.isIndex), ...filled.filter((c) => !c.isIndex)],
+    rowCount,
+  );
+}
+
+function unreadFrames(value: Value): Frame[] {
+  const frames: Frame[] = [];
+  forEachContainer(value, (container) => {
+    if (container.kind === "frame" && container.parquet) frames.push(container);
+  });
+  return frames;
+}
+
+/** Fills in each DataFrame's shape from its footer alone, which is cheap enough for a preview. */
+export function describeFrames(value: Value): void {
+  for (const frame of unreadFrames(value)) {
+    try {
+      const { columns, rowCount } = openParquet(frame.parquet ?? "");
+      frame.columns = columns.filter(({ isIndex }) => !isIndex).map(({ name, type }) => ({ name, type }));
+      frame.rowCount = rowCount;
+    } catch {
+      // The preview stays `DataFrame(…)`; opening the value gives the reason.
+    }
+  }
+}
+
+/** Fills in each DataFrame's rows. Damaged Parquet can claim any size, so this belongs in the decoding process. */
+export async function readFrames(value: Value): Promise<void> {
+  for (const frame of unreadFrames(value)) {
+    try {
+      Object.assign(frame, await readFrame(frame.parquet ?? ""), { parquet: undefined });
+    } catch (error) {
+      const reason = error instanceof DecodeError ? error.message : "Its Parquet data is damaged.";
+      frame.note = `This DataFrame cannot be read. ${reason}`;
+    }
+  }
+}

@@ -1,0 +1,110 @@
+import { setImmediate } from "node:timers/promises";
+import { AppError } from "../errors";
+import { megabytes } from "./limits";
+import { JsonMasker } from "./mask-text";
+import type { Secrets } from "./secrets";
+
+export type Chunks = AsyncIterable<Uint8Array>;
+
+/** Small enough that masking one takes about a millisecond. */
+const SLICE = 64 * 1024;
+
+export function tooLarge(limit: number): AppError {
+  return new AppError(
+    "value_too_large",
+    `This value is over ${megabytes(limit)}, too large to decode. Download it as stored instead.`,
+    413,
+  );
+}
+
+export async function* chunksOf(...parts: Uint8Array[]): Chunks {
+  yield* parts;
+}
+
+/** The first `limit` bytes. The source is closed once they are read. */
+export async function* take(chunks: Chunks, limit: number): Chunks {
+  let left = limit;
+  for await (const chunk of chunks) {
+    yield chunk.subarray(0, left);
+    left -= chunk.length;
+    if (left <= 0) return;
+  }
+}
+
+export async function* capped(chunks: Chunks, limit: number, error = tooLarge): Chunks {
+  let size = 0;
+  for await (const chunk of chunks) {
+    size += chunk.length;
+    if (size > limit) throw error(limit);
+    yield chunk;
+  }
+}
+
+export async function collect(chunks: Chunks): Promise<Buffer> {
+  const parts: Uint8Array[] = [];
+  for await (const chunk of chunks) parts.push(chunk);
+  return Buffer.concat(parts);
+}
+
+export interface Peeked {
+  head: Buffer;
+  /** Whether `head` is all there is. */
+  whole: boolean;
+  /** The head and all that follows. Leaving a loop over it closes the source. */
+  chunks: Chunks;
+  close(): Promise<unknown>;
+}
+
+/** Reads a stream's start without consuming it, so that a failure to open it is thrown here. */
+export async function peek(source: Chunks, length: number): Promise<Peeked> {
+  const iterator = source[Symbol.asyncIterator]();
+  const pending: Uint8Array[] = [];
+  let size = 0;
+  while (size <= length) {
+    const next = await iterator.next();
+    if (next.done) break;
+    pending.push(next.value);
+    size += next.value.length;
+  }
+  const head = Buffer.concat(pending, Math.min(size, length));
+  const close = async () => iterator.return?.();
+  const replay: AsyncIterator<Uint8Array> = {
+    next: async () => {
+      const value = pending.shift();
+      return value ? { value } : iterator.next();
+    },
+    return: async () => {
+      await close();
+      return { done: true, value: undefined };
+    },
+  };
+  return { head, whole: size <= length, chunks: { [Symbol.asyncIterator]: () => replay }, close };
+}
+
+/** Masks JSON text in slices, letting other requests run between them. */
+export async function* maskChunks(chunks: Chunks, secrets: Secrets): Chunks {
+  const masker = new JsonMasker(secrets);
+  const decoder = new TextDecoder();
+  for await (const chunk of chunks) {
+    for (let at = 0; at < chunk.length; at += SLICE) {
+      yield Buffer.from(masker.push(decoder.decode(chunk.subarray(at, at + SLICE), { stream: true }), false));
+      await setImmediate();
+    }
+  }
+  yield Buffer.from(masker.push(decoder.decode(), true));
+}
+
+/** Pulls only as fast as the client reads, and closes the source when the client leaves. */
+export function toWebStream(chunks: Chunks): ReadableStream<Uint8Array> {
+  const iterator = chunks[Symbol.asyncIterator]();
+  return new ReadableStream({
+    async pull(controller) {
+      const next = await iterator.next();
+      if (next.done) controller.close();
+      else controller.enqueue(next.value);
+    },
+    async cancel() {
+      await iterator.return?.();
+    },
+  });
+}

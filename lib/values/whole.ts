@@ -1,0 +1,41 @@
+import { isPickle } from "./decode";
+import { PARQUET_HEX } from "./envelopes";
+import { JOBS } from "./jobs";
+import type { Excerpt } from "./match";
+import { runJob } from "./run-job";
+import { findInValue } from "./summary";
+
+/** Decoding up to this much takes a few milliseconds, which the server's own thread can spare. */
+export const INLINE_BYTES = 256 * 1024;
+
+/** Pickles and Parquet cannot be masked as text, and their size says little about their cost. */
+export function needsDecoding(bytes: Uint8Array): boolean {
+  return (
+    isPickle(bytes) || Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).includes(`"${PARQUET_HEX}`)
+  );
+}
+
+/**
+ * A whole value as one line of valid, masked JSON with every digit, for export. A damaged one becomes a string.
+ * Throws `AppError` for a value too costly to decode.
+ */
+export async function valueAsJson(
+  bytes: Uint8Array,
+  key: string,
+  sensitiveNames: readonly string[],
+): Promise<string> {
+  const masking = { key, sensitiveNames };
+  const inline = bytes.length <= INLINE_BYTES && !needsDecoding(bytes);
+  return (await (inline ? JOBS.json({ bytes }, masking) : runJob("json", () => ({ bytes }), masking))).text;
+}
+
+/** `findInValue` for a value of any size: a large one does not hold up other requests. */
+export async function findInWholeValue(
+  bytes: Uint8Array,
+  key: string,
+  needle: string,
+  sensitiveNames: readonly string[],
+): Promise<Excerpt | null> {
+  if (bytes.length <= INLINE_BYTES) return findInValue({ bytes }, key, needle, sensitiveNames);
+  return runJob("find", () => ({ bytes }), key, needle, sensitiveNames);
+}
