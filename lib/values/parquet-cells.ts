@@ -70,7 +70,7 @@ function groupReader({ element, children }: SchemaTree): CellReader {
 
 /** Parquet has one null, which pandas reads back by the column's type. */
 function missing(dtype = ""): Value {
-  if (dtype.startsWith("float")) return float(Number.NaN);
+  if (dtype.startsWith("float") || dtype === "str") return float(Number.NaN);
   return /^(datetime|timedelta)64/.test(dtype) ? NOT_A_TIME : null;
 }
 

@@ -6,6 +6,7 @@ import { parseZone } from "./time";
 import { DecodeError, type Frame, forEachContainer, type Value } from "./tree";
 
 const PandasMetadata = z.object({
+  pandas_version: z.string().optional(),
   index_columns: z.array(
     z.union([z.string(), z.object({ name: z.unknown(), start: z.int(), step: z.int() })]),
   ),
@@ -26,11 +27,21 @@ function pandasMetadata(metadata: FileMetaData): PandasMetadata {
   return text ? PandasMetadata.parse(JSON.parse(text)) : { index_columns: [], columns: [] };
 }
 
+/** The type that pandas gives the column on reading it back. From version 3, text is no longer `object`. */
+function dtypeOf(
+  { pandas_type, numpy_type }: PandasMetadata["columns"][number],
+  pandas: PandasMetadata,
+): string {
+  if (pandas_type === "categorical") return "category";
+  const inferred = pandas_type === "unicode" && numpy_type === "object";
+  return inferred && Number.parseInt(pandas.pandas_version ?? "", 10) >= 3 ? "str" : numpy_type;
+}
+
 function describeColumn(schema: SchemaTree, pandas: PandasMetadata) {
   const stored = schema.element.name;
   const column = pandas.columns.find(({ field_name }) => field_name === stored);
   const timezone = column?.metadata?.timezone;
-  const dtype = column?.pandas_type === "categorical" ? "category" : (column?.numpy_type ?? "object");
+  const dtype = column ? dtypeOf(column, pandas) : "object";
   const isIndex = pandas.index_columns.includes(stored);
   return {
     name: isIndex ? String(column?.name ?? "index") : stored,
