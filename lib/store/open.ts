@@ -11,13 +11,13 @@ import { readFromFolder } from "./folder";
 import { locateInStore, type StoredObject } from "./reference";
 import { readFromS3 } from "./s3";
 
-export const MAX_REFERENCE_BYTES = 4096;
+const MAX_REFERENCE_BYTES = 4096;
 const COMPRESSED = /\.(gz|bz2|zip|xz|lzma|zst|lz4|sz|snappy)$/;
 
 /** The object that an XCom's stored bytes refer to, if it is one in the store. */
 export async function findObject(open: OpenValue, store: string | undefined): Promise<StoredObject | null> {
   if (!store) return null;
-  const text = String(await collect(take(open(), MAX_REFERENCE_BYTES)));
+  const text = String(await collect(take(open(MAX_REFERENCE_BYTES), MAX_REFERENCE_BYTES)));
   try {
     const value = parseJson(text);
     return typeof value === "string" ? locateInStore(value, store) : null;

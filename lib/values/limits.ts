@@ -3,6 +3,9 @@ const MB = 1024 * 1024;
 /** A larger value is only streamed as a download. */
 export const VIEW_LIMIT = 32 * MB;
 
+/** Ends streamed JSON that passed `VIEW_LIMIT`. No JSON text holds this character. */
+export const CUT_MARK = "\u0018";
+
 /** The length at which the API cuts a value's `text`. */
 export const TEXT_LIMIT = 100_000;
 

@@ -1,14 +1,14 @@
 import { AppError } from "../errors";
 import { isPickle, type StoredValue } from "./decode";
 import { JOBS, type Masking, type ValueText } from "./jobs";
-import { VIEW_LIMIT } from "./limits";
+import { CUT_MARK, VIEW_LIMIT } from "./limits";
 import { runJob } from "./run-job";
 import { MASK, Secrets } from "./secrets";
-import { type Chunks, capped, chunksOf, collect, maskChunks, type Peeked, peek, take } from "./stream";
+import { type Chunks, capped, chunksOf, collect, maskChunks, peek, take } from "./stream";
 import { INLINE_BYTES, needsDecoding } from "./whole";
 
-/** Starts reading a value's stored bytes. It may be called more than once. */
-export type OpenValue = () => Chunks;
+/** Starts reading a value's stored bytes. A source may stop once it has given `atMost`. */
+export type OpenValue = (atMost?: number) => Chunks;
 
 const TAIL_BYTES = 256;
 const ENVELOPE_WITH_CLASS_LAST = '{"__data__"';
@@ -17,11 +17,11 @@ const hiddenWhole = (masking: Masking) =>
   masking && new Secrets(masking.sensitiveNames).isSensitive(masking.key);
 const onlyMask = () => chunksOf(Buffer.from(JSON.stringify(MASK)));
 
-/** A job may wait for its turn, so it reads the value afresh rather than hold a connection meanwhile. */
-async function loader(start: Peeked, open: OpenValue): Promise<() => Promise<StoredValue>> {
-  await start.close();
-  return async () => ({ bytes: start.whole ? start.head : await collect(capped(open(), VIEW_LIMIT)) });
-}
+const loader = (chunks: Chunks) => async (): Promise<StoredValue> => ({
+  bytes: await collect(capped(chunks, VIEW_LIMIT)),
+});
+
+const isPastLimit = ({ code }: AppError) => code === "value_too_large" || code === "value_too_costly";
 
 function maskedJson(chunks: Chunks, masking: Masking): Chunks {
   return masking ? maskChunks(chunks, new Secrets(masking.sensitiveNames)) : chunks;
@@ -37,13 +37,20 @@ async function lastBytes(chunks: Chunks): Promise<Uint8Array> {
 /** The decoded value as text, cut at `TEXT_LIMIT`. Of long JSON only the start is decoded. */
 export async function valueText(open: OpenValue, masking: Masking): Promise<ValueText> {
   if (hiddenWhole(masking)) return { text: JSON.stringify(MASK), truncated: false };
-  const start = await peek(open(), INLINE_BYTES);
-  if (needsDecoding(start.head)) return runJob("text", await loader(start, open), masking);
-  if (start.whole) return JOBS.text({ bytes: start.head }, masking);
-  const classLast = start.head.indexOf(ENVELOPE_WITH_CLASS_LAST) === 0;
-  const tail = classLast ? await lastBytes(take(start.chunks, VIEW_LIMIT)) : new Uint8Array();
-  await start.close();
-  return JOBS.text({ bytes: start.head, tail }, masking);
+  const head = await collect(take(open(INLINE_BYTES + 1), INLINE_BYTES + 1));
+  const whole = head.length <= INLINE_BYTES;
+  const rest = () => open(VIEW_LIMIT + 1);
+  if (needsDecoding(head)) {
+    const load = whole ? () => ({ bytes: head }) : () => loader(rest())();
+    return runJob("text", load, masking).catch((error: AppError) => {
+      if (!isPastLimit(error)) throw error;
+      return JOBS.text({ bytes: head, tail: new Uint8Array() }, masking);
+    });
+  }
+  if (whole) return JOBS.text({ bytes: head }, masking);
+  const classLast = head.indexOf(ENVELOPE_WITH_CLASS_LAST) === 0;
+  const tail = classLast ? await lastBytes(take(rest(), VIEW_LIMIT)) : new Uint8Array();
+  return JOBS.text({ bytes: head, tail }, masking);
 }
 
 export interface ValueContent {
@@ -52,18 +59,27 @@ export interface ValueContent {
   chunks: Chunks;
 }
 
-/** What the viewer loads. JSON stops just past `VIEW_LIMIT`, which tells the viewer that there is more. */
+async function* untilLimit(chunks: Chunks, masking: Masking): Chunks {
+  try {
+    yield* maskedJson(capped(chunks, VIEW_LIMIT), masking);
+  } catch (error) {
+    if (!isPastLimit(error as AppError)) throw error;
+    yield Buffer.from(CUT_MARK);
+  }
+}
+
+/** What the viewer loads. A compressed size can hide a value past the limit, so JSON may end in `CUT_MARK`. */
 export async function valueContent(
   open: OpenValue,
   masking: Masking,
   decode: boolean,
 ): Promise<ValueContent> {
   if (hiddenWhole(masking)) return { format: "json", chunks: onlyMask() };
-  const start = await peek(open(), INLINE_BYTES);
+  const start = await peek(open(VIEW_LIMIT + 1), INLINE_BYTES);
   if (decode || needsDecoding(start.head)) {
-    return { format: "tree", chunks: chunksOf(await runJob("tree", await loader(start, open), masking)) };
+    return { format: "tree", chunks: chunksOf(await runJob("tree", loader(start.chunks), masking)) };
   }
-  return { format: "json", chunks: take(maskedJson(start.chunks, masking), VIEW_LIMIT + 1) };
+  return { format: "json", chunks: untilLimit(start.chunks, masking) };
 }
 
 export interface ValueDownload {
@@ -78,11 +94,11 @@ export async function valueDownload(open: OpenValue, masking: Masking): Promise<
   const extension = isPickle(start.head) ? "pickle" : "json";
   if (!masking || !needsDecoding(start.head)) return { extension, chunks: maskedJson(start.chunks, masking) };
 
-  const load = await loader(start, open);
+  const load = loader(start.chunks);
   let bytes: Uint8Array = new Uint8Array();
   const keep = async () => ({ bytes } = await load());
   const checked = await runJob("json", keep, masking).catch((error: AppError) => {
-    if (error.status !== 413 && error.status !== 422) throw error;
+    if (!isPastLimit(error)) throw error;
     return null;
   });
   if (checked && !checked.problem) {

@@ -48,11 +48,8 @@ export async function collect(chunks: Chunks): Promise<Buffer> {
 
 export interface Peeked {
   head: Buffer;
-  /** Whether `head` is all there is. */
-  whole: boolean;
   /** The head and all that follows. Leaving a loop over it closes the source. */
   chunks: Chunks;
-  close(): Promise<unknown>;
 }
 
 /** Reads a stream's start without consuming it, so that a failure to open it is thrown here. */
@@ -60,25 +57,24 @@ export async function peek(source: Chunks, length: number): Promise<Peeked> {
   const iterator = source[Symbol.asyncIterator]();
   const pending: Uint8Array[] = [];
   let size = 0;
-  while (size <= length) {
+  while (size < length) {
     const next = await iterator.next();
     if (next.done) break;
     pending.push(next.value);
     size += next.value.length;
   }
   const head = Buffer.concat(pending, Math.min(size, length));
-  const close = async () => iterator.return?.();
   const replay: AsyncIterator<Uint8Array> = {
     next: async () => {
       const value = pending.shift();
       return value ? { value } : iterator.next();
     },
     return: async () => {
-      await close();
+      await iterator.return?.();
       return { done: true, value: undefined };
     },
   };
-  return { head, whole: size <= length, chunks: { [Symbol.asyncIterator]: () => replay }, close };
+  return { head, chunks: { [Symbol.asyncIterator]: () => replay } };
 }
 
 /** Masks JSON text in slices, letting other requests run between them. */

@@ -1,0 +1,186 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { decodeValue } from "./decode";
+import { display } from "./display";
+import { RECORDED } from "./fixtures/recorded";
+import type { Decoded } from "./jobs";
+import { parseJson } from "./json";
+import { jsonText } from "./json-text";
+import { maskValue } from "./mask";
+import { JsonMasker, maskText } from "./mask-text";
+import { runJob } from "./run-job";
+import { Secrets } from "./secrets";
+import { summarizeValue } from "./summary";
+import { DecodeError } from "./tree";
+
+const SEEDED = { seed: 7, numRuns: 400 };
+const SECRET = "hunter2";
+
+const damage = (samples: Buffer[]) =>
+  fc
+    .tuple(
+      fc.constantFrom(...samples),
+      fc.array(fc.tuple(fc.nat(), fc.nat(255)), { minLength: 1, maxLength: 4 }),
+    )
+    .map(([sample, edits]) => {
+      const bytes = Buffer.from(sample);
+      for (const [at, byte] of edits) bytes[at % bytes.length] = byte;
+      return bytes;
+    });
+
+async function opened(bytes: Uint8Array): Promise<Decoded> {
+  return JSON.parse(
+    Buffer.from(await runJob("tree", () => ({ bytes }), { key: "k", sensitiveNames: [] })).toString(),
+  );
+}
+
+describe("JSON", () => {
+  test("agrees with JSON.parse on what is valid and what it means", () => {
+    const edited = fc.tuple(fc.json(), fc.nat(), fc.constantFrom("", ...'"\\,:[]{}0-.e \n'));
+    const check = fc.property(edited, ([json, at, insert]) => {
+      const text = json.slice(0, at % json.length) + insert + json.slice(at % json.length);
+      let expected: unknown;
+      try {
+        expected = JSON.parse(text);
+      } catch {
+        return void expect(() => parseJson(text)).toThrow(DecodeError);
+      }
+      expect(JSON.parse(jsonText(parseJson(text)))).toEqual(expected);
+    });
+    fc.assert(check, { ...SEEDED, numRuns: 3000 });
+  });
+
+  test("every start of a document can be read", () => {
+    const check = fc.property(fc.json(), fc.nat(), (text, at) => {
+      expect(display(parseJson(text.slice(0, at % text.length), { partial: true }))).toContain("…");
+    });
+    fc.assert(check, SEEDED);
+  });
+
+  test("deep nesting ends in the raw text with a note", async () => {
+    const { value, problem } = await opened(Buffer.from("[".repeat(1_000_000)));
+    expect(problem).toMatch(/nested more than/);
+    expect(value).toMatch(/^\[\[\[/);
+  });
+});
+
+describe("masking", () => {
+  const { holder } = fc.letrec((tie) => ({
+    holder: fc.oneof(
+      { maxDepth: 4 },
+      fc.constantFrom<unknown>(
+        { "API-Key": SECRET },
+        { token: [SECRET, { a: `]"${SECRET}` }] },
+        `s3://u:${SECRET}@h/`,
+      ),
+      fc.tuple(fc.jsonValue({ maxDepth: 1 }), tie("holder"), fc.string()),
+      fc.record({ before: fc.string(), inner: tie("holder") }),
+      tie("holder").map((inner) => JSON.stringify(inner)),
+    ),
+  }));
+
+  test("streamed text and the tree hide the same, wherever the text is split", () => {
+    const check = fc.property(holder, fc.integer({ min: 1, max: 40 }), (value, size) => {
+      const text = JSON.stringify(value, null, size % 3);
+      const masker = new JsonMasker(new Secrets([]));
+      let streamed = "";
+      for (let at = 0; at < text.length; at += size)
+        streamed += masker.push(text.slice(at, at + size), false);
+      streamed += masker.push("", true);
+      expect(streamed).not.toContain(SECRET);
+      expect(parseJson(streamed)).toEqual(maskValue(parseJson(text), new Secrets([])));
+    });
+    fc.assert(check, SEEDED);
+  });
+
+  test("a secret stays hidden wherever a long value is cut", () => {
+    const check = fc.property(holder, (value) => {
+      const bytes = Buffer.from(JSON.stringify(value));
+      for (let end = 1; end < Math.min(bytes.length, 300); end++) {
+        const { preview } = summarizeValue(
+          { bytes: bytes.subarray(0, end), tail: bytes.subarray(-8) },
+          "k",
+          [],
+        );
+        expect(preview).not.toContain(SECRET.slice(0, 5));
+      }
+    });
+    fc.assert(check, { ...SEEDED, numRuns: 100 });
+  });
+
+  test("a string too long to hold is masked in pieces", () => {
+    const records = Array.from({ length: 20_000 }, (_, id) => ({
+      id,
+      password: SECRET,
+      url: `pg://u:${SECRET}@h 한`,
+    }));
+    const text = JSON.stringify(JSON.stringify(records));
+    const masker = new JsonMasker(new Secrets([]));
+    const pieces = (text.match(/.{1,65521}/gs) ?? []).map((piece) => masker.push(piece, false));
+    expect(JSON.parse(pieces.join("") + masker.push("", true))).toBe(
+      JSON.stringify(records).replaceAll(SECRET, "***"),
+    );
+  });
+
+  test.each(["://a:", '"', "\\", "a=", "'a': ", '\\"', "token= ", "Aa", "://"])(
+    "a megabyte of %s is left whole",
+    (unit) => {
+      const text = `${unit.repeat(1_000_000 / unit.length)}=`;
+      expect(maskText(text, new Secrets([])) === text).toBe(true);
+    },
+  );
+});
+
+describe("pickles", () => {
+  const pickles = RECORDED.filter(({ kind }) => kind !== "json").map(({ bytes }) => bytes);
+  const pickle = (body: string) => Buffer.from(`\x80\x04${body}.`, "latin1");
+
+  test("damage gives a value or a DecodeError", () => {
+    const check = fc.property(damage(pickles), (bytes) => {
+      try {
+        display(decodeValue({ bytes }));
+      } catch (error) {
+        expect(error).toBeInstanceOf(DecodeError);
+      }
+    });
+    fc.assert(check, { ...SEEDED, numRuns: 4000 });
+  });
+
+  test("every start of a pickle has a preview", () => {
+    const check = fc.property(fc.constantFrom(...pickles), fc.nat(), (bytes, at) => {
+      const start = bytes.subarray(0, 1 + (at % (bytes.length - 1)));
+      expect(summarizeValue({ bytes: start, tail: bytes.subarray(-256) }, "k", []).type).not.toBe("unknown");
+    });
+    fc.assert(check, { ...SEEDED, numRuns: 2000 });
+  });
+
+  test("a list that holds itself is marked", () => {
+    expect(display(decodeValue({ bytes: pickle("]\x94h\x00a") }))).toBe("[… (contains itself)]");
+  });
+
+  test.each([
+    ["doubling 60 times", `K\x01${"2\x86".repeat(60)}`, /expands/],
+    ["nesting 100,000 deep", `K\x01${"\x85".repeat(100_000)}`, /nested/],
+    ["claiming an exabyte", "\x8e\x00\x00\x00\x00\x00\x00\x00\x10", /ends too early/],
+    ["an enormous integer", "\x8b\x00\x00\x10\x00", /integer/],
+  ])("%s ends in a note", async (_, body, note) => {
+    expect((await opened(pickle(body))).problem).toMatch(note);
+  });
+
+  test("a pickle that fills memory ends the decoding process, and the next value is served", async () => {
+    await expect(opened(pickle("]".repeat(30_000_000)))).rejects.toThrow(/too much memory/);
+    expect((await opened(pickle("K\x01"))).value).toBe(1);
+  });
+});
+
+test("damaged Parquet gives a frame, a note or a refusal", async () => {
+  const frame = RECORDED.find(({ expected }) => expected[0] === "DataFrame");
+  const envelope = JSON.parse(String(frame?.bytes));
+  const check = fc.asyncProperty(damage([Buffer.from(envelope.__data__, "hex")]), async (parquet) => {
+    const bytes = Buffer.from(JSON.stringify({ ...envelope, __data__: parquet.toString("hex") }));
+    expect(summarizeValue({ bytes }, "k", []).type).toMatch(/DataFrame|dict/);
+    const outcome = await opened(bytes).then(({ value }) => display(value, { limit: 12 }), String);
+    expect(outcome).toMatch(/^DataFrame|^\{|too much memory/);
+  });
+  await fc.assert(check, { ...SEEDED, numRuns: 200 });
+});
