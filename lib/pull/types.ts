@@ -1,0 +1,61 @@
+import type { RunRef, TaskRef } from "../xcom";
+
+export const RETURN_KEY = "return_value";
+
+/** The arguments of `xcom_pull`. One left out is `undefined`, and Python's `None` is `null`. */
+export interface PullArguments {
+  taskIds?: string | string[] | null;
+  key?: string | null;
+  dagId?: string | null;
+  runId?: string | null;
+  mapIndexes?: number | number[] | null;
+  includePriorDates?: boolean;
+}
+
+export interface Candidate extends TaskRef {
+  key: string;
+  /** The stored value is JSON's `null`. */
+  isNone: boolean;
+}
+
+export interface XcomQuery {
+  dagId: string;
+  /** One run, or every run whose date is at most `upTo`. */
+  runs: { runId: string } | { upTo: string };
+  /** Each of these three matches anything when left out. */
+  taskIds?: string[];
+  mapIndexes?: number[];
+  key?: string;
+  limit?: number;
+}
+
+/** A run's date is its logical date, or on Airflow 3 its `run_after` when it has none. */
+export interface PullLookup<X extends Candidate> {
+  /** The runs with this id, in any DAG. */
+  runsWithId(runId: string): Promise<(RunRef & { date: string })[]>;
+  /** XComs of current tries, in Airflow's order: `logical_date desc, timestamp desc`. */
+  xcoms(query: XcomQuery): Promise<X[]>;
+}
+
+/** An XCom's value, the call's `default`, or `None` whatever the default is. */
+export type Pulled<X> = { from: "xcom"; xcom: X } | { from: "default" } | { from: "none" };
+
+export type PullResult<X> =
+  | { shape: "scalar"; item: Pulled<X> }
+  | {
+      shape: "list";
+      items: Pulled<X>[];
+      /** Airflow 2 returns a sequence that queries when read, not a `list`. */
+      lazy: boolean;
+      /** False when Airflow's `order by` leaves some items in whatever order the database gives. */
+      ordered: boolean;
+    }
+  | { shape: "error"; message: string };
+
+export interface PullRequest<X extends Candidate> {
+  /** Such as `3.1.8`. */
+  version: string;
+  caller: TaskRef;
+  args: PullArguments;
+  lookup: PullLookup<X>;
+}
