@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { build } from "esbuild";
 
@@ -7,12 +7,11 @@ const WORKER_SUFFIX = ".worker.ts";
 /** Bundles what runs outside Next: the command and every `*.worker.ts`. */
 export default async function bundle(): Promise<void> {
   const workers = ["db", "lib", "examples"]
-    .filter(existsSync)
     .flatMap((folder) => readdirSync(folder, { recursive: true }).map((file) => join(folder, String(file))))
     .filter((file) => file.endsWith(WORKER_SUFFIX))
     .map((file) => ({ in: file, out: `workers/${basename(file, WORKER_SUFFIX)}` }));
   await build({
-    entryPoints: [...workers],
+    entryPoints: [{ in: "bin/cli.ts", out: "cli" }, ...workers],
     outdir: "dist",
     bundle: true,
     splitting: true,

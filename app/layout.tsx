@@ -1,0 +1,26 @@
+import { GeistMono } from "geist/font/mono";
+import { GeistSans } from "geist/font/sans";
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { Header } from "@/components/shell/header";
+import { PreferencesProvider } from "@/components/ui/preferences";
+import { getConfig } from "@/lib/config";
+import { readPreferences } from "./preferences";
+import "./globals.css";
+
+export const metadata: Metadata = { title: { default: "XCom Browser", template: "%s · XCom Browser" } };
+
+export default async function RootLayout({ children }: { children: ReactNode }) {
+  const preferences = await readPreferences();
+  const { demo, readOnly } = getConfig();
+  return (
+    <html lang="en" data-theme={preferences.theme} className={`${GeistSans.variable} ${GeistMono.variable}`}>
+      <body className="flex h-dvh flex-col">
+        <PreferencesProvider initial={preferences}>
+          <Header demo={demo} readOnly={readOnly} />
+          <main className="flex min-h-0 flex-1 flex-col overflow-auto">{children}</main>
+        </PreferencesProvider>
+      </body>
+    </html>
+  );
+}

@@ -1,0 +1,68 @@
+import { parseArgs } from "node:util";
+import type { Environment } from "@/lib/airflow-home/settings";
+import { AppError } from "@/lib/errors";
+
+/** Name to [placeholder, meaning]. An empty placeholder marks a switch. */
+const OPTIONS = {
+  "database-url": ["URL", "Airflow's metadata database. Without it or --airflow-home, the demo starts"],
+  "database-schema": ["NAME", "Where Airflow's tables are, if not on the search path"],
+  "airflow-url": ["URL", "Airflow's web address, for triggering and remote logs"],
+  "logs-dir": ["DIR", "Airflow's base_log_folder"],
+  "xcom-store": ["URL", "The base path of the object-storage XCom backend"],
+  "sensitive-names": ["A,B", "Names to mask besides Airflow's own"],
+  "airflow-home": ["DIR", "Take the options above from airflow.cfg and AIRFLOW__* variables"],
+  host: ["ADDRESS", "Where to listen (127.0.0.1)"],
+  port: ["NUMBER", "The port to listen on (3000); 0 picks a free one"],
+  "data-dir": ["DIR", "Where the demo keeps its data (~/.xcom-browser)"],
+  "query-timeout": ["SECONDS", "The time limit of each database query (5)"],
+  "read-only": ["", "No triggering, unpausing or editing"],
+} as const;
+
+export type OptionName = keyof typeof OPTIONS;
+export type Options = Partial<Record<OptionName, string>>;
+
+export const variableOf = (name: string) => `XCOM_BROWSER_${name.toUpperCase().replaceAll("-", "_")}`;
+
+export const HELP = `Usage: xcom-browser [options]        Serve the dashboard
+       xcom-browser check [options]  Say what was found, and how to mend what does not work
+       xcom-browser examples DIR     Copy the example DAGs into a DAGs folder
+
+${Object.entries(OPTIONS)
+  .map(([name, [placeholder, meaning]]) => `  ${`--${name} ${placeholder}`.padEnd(26)}${meaning}`)
+  .join("\n")}
+  --help, --version
+
+Each option has an environment variable, such as ${variableOf("database-url")}.
+Passwords come only from the environment: ${variableOf("airflow-username")} with
+${variableOf("airflow-password")}, or ${variableOf("airflow-token")}.`;
+
+export function parseCommandLine(args: string[], env: Environment) {
+  const types = Object.entries(OPTIONS).map(([name, [placeholder]]) => [
+    name,
+    { type: placeholder ? "string" : "boolean" },
+  ]);
+  let parsed: { values: Record<string, unknown>; positionals: string[] };
+  try {
+    parsed = parseArgs({
+      args,
+      allowPositionals: true,
+      options: {
+        ...Object.fromEntries(types),
+        help: { type: "boolean", short: "h" },
+        version: { type: "boolean" },
+      },
+    });
+  } catch (error) {
+    throw new AppError(
+      "bad_option",
+      `${(error as Error).message.split(/\.\s/)[0]}. See xcom-browser --help.`,
+    );
+  }
+  const { values, positionals } = parsed;
+  const given = Object.keys(OPTIONS).map((name) => [
+    name,
+    String(values[name] ?? env[variableOf(name)] ?? "").trim(),
+  ]);
+  const options: Options = Object.fromEntries(given.filter(([, value]) => value !== ""));
+  return { options, words: positionals, help: values.help === true, version: values.version === true };
+}

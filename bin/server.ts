@@ -1,0 +1,89 @@
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import { AppError } from "@/lib/errors";
+import { packageRoot } from "@/lib/workers";
+import { foreignRequest, isLoopback } from "./request-guard";
+
+type Handler = (request: IncomingMessage, response: ServerResponse) => unknown;
+
+const DEVELOPMENT = process.env.XCOM_BROWSER_DEV === "1";
+const DRAIN_MS = 2000;
+
+function protect(request: IncomingMessage, response: ServerResponse): void {
+  const nonce = `'nonce-${randomBytes(16).toString("base64")}'`;
+  const policy = [
+    "default-src 'self'",
+    `script-src 'self' ${nonce}${DEVELOPMENT ? " 'unsafe-eval'" : ""}`,
+    `style-src 'self' ${DEVELOPMENT ? "'unsafe-inline'" : nonce}`,
+    "style-src-attr 'unsafe-inline'",
+    "object-src 'none'",
+    "base-uri 'none'",
+    "form-action 'self'",
+    "frame-ancestors 'none'",
+  ].join("; ");
+  // Next takes the nonce for its own scripts from the request.
+  request.headers["content-security-policy"] = policy;
+  response.setHeader("Content-Security-Policy", policy);
+  response.setHeader("X-Content-Type-Options", "nosniff");
+  response.setHeader("Referrer-Policy", "same-origin");
+}
+
+function listenFailure(error: NodeJS.ErrnoException, host: string, port: number): AppError {
+  const cause = error.code === "EADDRINUSE" ? "the port is taken" : (error.code ?? error.message);
+  return new AppError(
+    "cannot_listen",
+    `Cannot listen on ${host}:${port}: ${cause}. Choose another with --port or --host.`,
+  );
+}
+
+/** Takes the port at once, so that a clash shows before any slow step. Requests wait until `open` is called. */
+export async function startServer(host: string, port: number) {
+  if (!isLoopback(host)) {
+    throw new AppError(
+      "not_loopback",
+      `--host ${host} would show every XCom to anyone who can reach this machine, and there is no sign-in. Keep to 127.0.0.1 and use an SSH tunnel.`,
+    );
+  }
+  let open: (handler: Handler) => void = () => {};
+  const opened = new Promise<Handler>((resolve) => {
+    open = resolve;
+  });
+  const server = createServer(async (request, response) => {
+    protect(request, response);
+    const error = foreignRequest(request.headers);
+    if (!error) return (await opened)(request, response);
+    response.writeHead(403, { "Content-Type": "application/json" }).end(JSON.stringify({ error }));
+  });
+  await once(server.listen(port, host), "listening").catch((error) =>
+    Promise.reject(listenFailure(error, host, port)),
+  );
+  const bound = (server.address() as AddressInfo).port;
+
+  return {
+    url: `http://${host.includes(":") ? `[${host}]` : host}:${bound}`,
+    /** Resolves to the function that lets requests through. */
+    async loadApp(): Promise<() => void> {
+      Object.assign(process.env, {
+        NEXT_TELEMETRY_DISABLED: "1",
+        NODE_ENV: DEVELOPMENT ? "development" : "production",
+      });
+      const { default: next } = await import("next");
+      const app = next({
+        dev: DEVELOPMENT,
+        dir: packageRoot(),
+        hostname: host,
+        port: bound,
+        httpServer: server,
+      });
+      await app.prepare();
+      return () => open(app.getRequestHandler());
+    },
+    async close(): Promise<void> {
+      const cutOff = setTimeout(() => server.closeAllConnections(), DRAIN_MS);
+      await once(server.close(), "close");
+      clearTimeout(cutOff);
+    },
+  };
+}

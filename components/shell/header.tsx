@@ -1,0 +1,75 @@
+"use client";
+
+import { CircleHelp, Globe, Monitor, Moon, Sun } from "lucide-react";
+import dynamic from "next/dynamic";
+import Link from "next/link";
+import { usePathname } from "next/navigation";
+import { useState } from "react";
+import { Button } from "../ui/button";
+import { usePreferences } from "../ui/preferences";
+import { useShortcuts } from "../ui/use-shortcuts";
+
+const HelpDialog = dynamic(() => import("./help-dialog").then((module) => module.HelpDialog));
+
+const PAGES = [
+  { href: "/", label: "XComs" },
+  { href: "/examples", label: "Examples" },
+  { href: "/status", label: "Status" },
+];
+
+const THEMES = {
+  system: { Icon: Monitor, next: "light" },
+  light: { Icon: Sun, next: "dark" },
+  dark: { Icon: Moon, next: "system" },
+} as const;
+
+export function Header({ demo, readOnly }: { demo: boolean; readOnly: boolean }) {
+  const path = usePathname();
+  const [{ theme, zone }, change] = usePreferences();
+  const [helping, setHelping] = useState(false);
+  useShortcuts({ "?": () => setHelping(true) });
+  const { Icon, next } = THEMES[theme];
+  return (
+    <header className="flex shrink-0 flex-wrap items-center gap-x-3 border-b px-3 py-1.5">
+      <span className="font-semibold">XCom Browser</span>
+      {demo && <span className="tag">Demo</span>}
+      {readOnly && <span className="tag">Read-only</span>}
+      <nav aria-label="Pages" className="flex overflow-x-auto max-md:order-last max-md:w-full">
+        {PAGES.map(({ href, label }) => (
+          <Link
+            key={href}
+            href={href}
+            prefetch={false}
+            aria-current={path === href ? "page" : undefined}
+            className="rounded-md px-2 py-1 text-muted hover:text-ink aria-[current]:bg-hover aria-[current]:font-medium aria-[current]:text-ink"
+          >
+            {label}
+          </Link>
+        ))}
+      </nav>
+      <div className="ml-auto flex">
+        <Button
+          variant="quiet"
+          title="Switch between UTC and local time"
+          onClick={() =>
+            change({ zone: zone === "UTC" ? Intl.DateTimeFormat().resolvedOptions().timeZone : "UTC" })
+          }
+        >
+          <Globe size={14} /> {zone}
+        </Button>
+        <Button
+          variant="quiet"
+          aria-label={`Theme: ${theme}`}
+          title={`Theme: ${theme}`}
+          onClick={() => change({ theme: next })}
+        >
+          <Icon size={14} />
+        </Button>
+        <Button variant="quiet" aria-label="Help" title="Help (?)" onClick={() => setHelping(true)}>
+          <CircleHelp size={14} />
+        </Button>
+      </div>
+      {helping && <HelpDialog onClose={() => setHelping(false)} />}
+    </header>
+  );
+}

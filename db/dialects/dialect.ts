@@ -1,0 +1,68 @@
+import { type SQL, type SQLWrapper, sql } from "drizzle-orm";
+import type { PgColumn } from "drizzle-orm/pg-core";
+import { allOf } from "../fields";
+
+export type Engine = "postgres" | "mysql" | "sqlite";
+
+/** How a column holds values: Airflow 2 as bytes, Airflow 3 as JSON. */
+export type Storage = "bytes" | "json";
+
+export interface ValueCodec {
+  /** The serialized value: JSON text in UTF-8, or a pickle. */
+  bytes(value: SQLWrapper): SQL;
+  /** Its size as stored, without reading the value where the engine allows. */
+  storedSize(value: SQLWrapper): SQL;
+  /** Whether that equals the serialized size. */
+  storedSizeIsExact: boolean;
+  /** The stored size above which a page of rows leaves the value unread. */
+  previewLimit: number;
+  /** Whether the stored text holds one of the fragments. ASCII letters match in any case. */
+  holdsAny(value: SQLWrapper, fragments: string[]): SQL;
+}
+
+/** The few expressions that differ between engines. */
+export interface Dialect {
+  engine: Engine;
+  values: Record<Storage, ValueCodec>;
+  /** Whether a subquery in FROM may read the row before it. */
+  lateral: boolean;
+  /** A join that keeps the tables in the order written, where the engine can be told. */
+  orderedJoin: SQL;
+  /** Rows of `(table, column, type)` for these tables. */
+  columnsOf(tables: string[]): SQL;
+  serverVersion: SQL;
+  /** A row count from the engine's statistics. */
+  estimatedRows(table: string): SQL;
+  /** Whether a name holds the fragment, in any case. */
+  nameHas(name: SQLWrapper, fragment: string): SQL;
+  /** Rows of `name`: each value of an indexed column, optionally under the values of the column before it. */
+  distinct(column: PgColumn, under?: { column: PgColumn; values: string[] }): SQL;
+  /** Rows of `start`: the byte positions from `first` that one statement can cut from a value it has read. */
+  chunkStarts(first: SQL, length: SQL, step: SQL): SQL;
+}
+
+export const MEGABYTE = 1024 * 1024;
+
+export function likePattern(fragment: string): string {
+  return `%${fragment.replace(/[!%_]/g, "!$&")}%`;
+}
+
+export function like(text: SQLWrapper, fragment: string): SQL {
+  return sql`${text} like ${likePattern(fragment)} escape '!'`;
+}
+
+export const oneChunk: Dialect["chunkStarts"] = (first) => sql`(select ${first} as start)`;
+
+/** Hops from one value to the next in the index, so the cost follows the names and not the rows. */
+export function skipScan(parentsOf: (values: string[]) => SQL): Dialect["distinct"] {
+  return (column, under) => {
+    const next = (after?: SQL) =>
+      sql`(select min(${column}) from ${column.table}
+        where ${allOf(under && sql`${under.column} = hop.parent`, after && sql`${column} > ${after}`)})`;
+    return sql`(with recursive hop(parent, name) as (
+        select hop.parent, ${next()} from ${parentsOf(under?.values ?? [""])} hop
+        union all
+        select hop.parent, ${next(sql`hop.name`)} from hop where hop.name is not null
+      ) select distinct name from hop where name is not null)`;
+  };
+}

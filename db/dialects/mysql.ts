@@ -1,0 +1,48 @@
+import { inArray, type SQLWrapper, sql } from "drizzle-orm";
+import { allOf, anyOf } from "../fields";
+import { type Dialect, like, MEGABYTE, oneChunk } from "./dialect";
+
+const lowered = (text: SQLWrapper) => sql`lower(convert(${text} using utf8mb4)) collate utf8mb4_bin`;
+
+export const mysqlDialect: Dialect = {
+  engine: "mysql",
+  values: {
+    json: {
+      bytes: (value) => sql`cast(cast(${value} as char character set utf8mb4) as binary)`,
+      storedSize: (value) => sql`json_storage_size(${value})`,
+      storedSizeIsExact: false,
+      previewLimit: MEGABYTE,
+      holdsAny: (value, fragments) =>
+        anyOf(...fragments.map((fragment) => like(lowered(value), fragment.toLowerCase()))),
+    },
+    bytes: {
+      bytes: (value) => sql`${value}`,
+      storedSize: (value) => sql`length(${value})`,
+      storedSizeIsExact: true,
+      previewLimit: MEGABYTE,
+      // latin1 accepts any byte, and Airflow 2 escapes everything beyond ASCII.
+      holdsAny: (value, fragments) =>
+        anyOf(
+          ...fragments.map((fragment) =>
+            like(lowered(sql`convert(${value} using latin1)`), fragment.toLowerCase()),
+          ),
+        ),
+    },
+  },
+  lateral: true,
+  orderedJoin: sql`straight_join`,
+  columnsOf: (tables) => sql`
+    select table_name, column_name, data_type from information_schema.columns
+    where table_schema = database() and ${inArray(sql`table_name`, tables)}`,
+  serverVersion: sql`version()`,
+  estimatedRows: (table) =>
+    sql`(select table_rows from information_schema.tables where table_schema = database() and table_name = ${table})`,
+  nameHas: (name, fragment) => like(lowered(name), fragment.toLowerCase()),
+  // MySQL hops through the index by itself.
+  distinct: (column, under) => sql`(
+    select distinct name from (
+      select distinct ${under?.column ?? sql`''`} as parent, ${column} as name from ${column.table}
+      where ${allOf(under && inArray(under.column, under.values))}
+    ) pairs)`,
+  chunkStarts: oneChunk,
+};

@@ -1,0 +1,48 @@
+import { inArray, type SQL, sql } from "drizzle-orm";
+import { type Dialect, MEGABYTE, skipScan } from "./dialect";
+
+function matchesAny(text: SQL, fragments: string[]): SQL {
+  const pattern = fragments.map((fragment) => fragment.replace(/[ -/:-@[-^`{-~]/g, "\\$&")).join("|");
+  return sql`${text} ~* ${pattern}`;
+}
+
+export const postgresDialect: Dialect = {
+  engine: "postgres",
+  values: {
+    json: {
+      bytes: (value) => sql`convert_to(${value}::text, 'UTF8')`,
+      storedSize: (value) => sql`pg_column_size(${value})`,
+      storedSizeIsExact: false,
+      // Lower than elsewhere because it counts compressed bytes.
+      previewLimit: 128 * 1024,
+      holdsAny: (value, fragments) => matchesAny(sql`${value}::text`, fragments),
+    },
+    bytes: {
+      bytes: (value) => sql`${value}`,
+      storedSize: (value) => sql`octet_length(${value})`,
+      storedSizeIsExact: true,
+      previewLimit: MEGABYTE,
+      holdsAny: (value, fragments) => matchesAny(sql`encode(${value}, 'escape')`, fragments),
+    },
+  },
+  lateral: true,
+  orderedJoin: sql`cross join`,
+  columnsOf: (tables) => sql`
+    select relname, attname, format_type(atttypid, null)
+    from pg_catalog.pg_class join pg_catalog.pg_attribute on attrelid = pg_class.oid
+    where ${inArray(sql`relname`, tables)} and pg_table_is_visible(pg_class.oid)
+      and attnum > 0 and not attisdropped`,
+  serverVersion: sql`split_part(current_setting('server_version'), ' ', 1)`,
+  estimatedRows: (table) =>
+    sql`(select reltuples from pg_catalog.pg_class where oid = to_regclass(${table}))`,
+  // Spelled out per letter, because lower() knows only ASCII in a database with the C locale.
+  nameHas: (name, fragment) =>
+    /^[ -~]*$/.test(fragment)
+      ? sql`strpos(lower(${name} collate "C"), ${fragment.toLowerCase()}) > 0`
+      : sql`strpos(translate(${name}, ${fragment.toUpperCase()}, ${fragment.toLowerCase()}), ${fragment.toLowerCase()}) > 0`,
+  distinct: skipScan(
+    (values) => sql`(select json_array_elements_text(${JSON.stringify(values)}::json) as parent)`,
+  ),
+  chunkStarts: (first, length, step) =>
+    sql`lateral (select generate_series(${first}, greatest(${length}, ${first}), ${step}) as start)`,
+};

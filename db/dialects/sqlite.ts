@@ -1,0 +1,46 @@
+import { inArray, sql } from "drizzle-orm";
+import { anyOf } from "../fields";
+import { type Dialect, like, MEGABYTE, oneChunk, skipScan, type ValueCodec } from "./dialect";
+
+const codec: ValueCodec = {
+  // A JSON column has numeric affinity, and SQLite prints a REAL with 15 digits; try 15, 16 and 17 as Python does.
+  bytes: (value) => sql`cast(case
+    when typeof(${value}) <> 'real' or cast(cast(${value} as text) as real) = ${value} then ${value}
+    when cast(printf('%!.16g', ${value}) as real) = ${value} then printf('%!.16g', ${value})
+    else printf('%!.17g', ${value}) end as blob)`,
+  storedSize: (value) => sql`octet_length(${value})`,
+  storedSizeIsExact: true,
+  previewLimit: MEGABYTE,
+  holdsAny: (value, fragments) =>
+    anyOf(
+      sql`typeof(${value}) = 'real'`,
+      ...fragments.map((fragment) => like(sql`cast(${value} as text)`, fragment)),
+    ),
+};
+
+/** LIKE folds only ASCII, so each letter becomes a class of its cases. */
+function globPattern(fragment: string): string {
+  const letters = [...fragment].map((letter) => {
+    const cases = [...new Set([letter, letter.toLowerCase(), letter.toUpperCase()])];
+    const single = cases.filter((form) => [...form].length === 1);
+    return single.length > 1 || "*?[".includes(letter) ? `[${single.join("")}]` : letter;
+  });
+  return `*${letters.join("")}*`;
+}
+
+export const sqliteDialect: Dialect = {
+  engine: "sqlite",
+  values: { json: codec, bytes: codec },
+  lateral: false,
+  orderedJoin: sql`cross join`,
+  columnsOf: (tables) => sql`
+    select tables.name, columns.name, columns.type
+    from sqlite_schema tables, pragma_table_info(tables.name) columns
+    where ${inArray(sql`tables.name`, tables)}`,
+  serverVersion: sql`sqlite_version()`,
+  estimatedRows: (table) =>
+    sql`((select max(rowid) from ${sql.identifier(table)}) - (select min(rowid) from ${sql.identifier(table)}) + 1)`,
+  nameHas: (name, fragment) => sql`${name} glob ${globPattern(fragment)}`,
+  distinct: skipScan((values) => sql`(select value as parent from json_each(${JSON.stringify(values)}))`),
+  chunkStarts: oneChunk,
+};

@@ -1,0 +1,87 @@
+import { eq, getTableColumns, sql } from "drizzle-orm";
+import { allOf } from "../fields";
+import { dag, dagRun, taskInstance, taskInstanceHistory, xcom } from "../schema/airflow";
+import type { xcomV1 } from "../schema/airflow34";
+import type { Layout, XcomSource } from "./layout";
+import { selectTries, triesRelation } from "./tries";
+
+const NULL = sql`null`;
+const NO_NUMBER = sql`nullif(0, 0)`;
+
+/** Also describes `xcom_v1`, which is this table renamed. */
+export function coordinateSource(table: typeof xcom | typeof xcomV1): XcomSource {
+  return {
+    tables: [table],
+    inRun: eq(table.dagRunId, dagRun.id),
+    runPk: table.dagRunId,
+    dagId: table.dagId,
+    runId: table.runId,
+    taskId: table.taskId,
+    slot: table.mapIndex,
+    mapIndex: table.mapIndex,
+    key: table.key,
+    keyIndexed: true,
+    timestamp: table.timestamp,
+    value: table.value,
+    valueAt: (at) =>
+      allOf(
+        eq(table.dagRunId, at.runPk),
+        eq(table.taskId, at.taskId),
+        eq(table.mapIndex, at.slot),
+        eq(table.key, at.key),
+      ),
+    attemptId: NULL,
+    iteration: NO_NUMBER,
+    earlierTry: NO_NUMBER,
+  };
+}
+
+export const airflow3Shared = {
+  storage: "json",
+  run: {
+    logicalDate: dagRun.logicalDate,
+    runAfter: dagRun.runAfter,
+    triggeredBy: dagRun.triggeredBy,
+    dagVersionId: dagRun.createdDagVersionId,
+  },
+  dagIsStale: sql`${dag.isStale}`,
+  versionedDags: true,
+} satisfies Partial<Layout>;
+
+function xcomsAndTries(versioned: boolean, hasHistory: boolean) {
+  const branch = (table: typeof taskInstance | typeof taskInstanceHistory) =>
+    selectTries(
+      {
+        ...getTableColumns(table),
+        dagVersionId: versioned ? table.dagVersionId : NULL,
+        isCurrent: table === taskInstance ? sql`true` : sql`false`,
+        attemptId: NULL,
+        iteration: NO_NUMBER,
+        regionId: NULL,
+        regionIndex: NO_NUMBER,
+      },
+      sql`from ${table}`,
+    );
+  const current = branch(taskInstance);
+  return {
+    xcomSources: [coordinateSource(xcom)],
+    currentTries: triesRelation(current),
+    tries: triesRelation(current, ...(hasHistory ? [branch(taskInstanceHistory)] : [])),
+  };
+}
+
+export function airflow2Layout(hasHistory: boolean): Layout {
+  const executionDate = sql`${dagRun}.execution_date`;
+  return {
+    name: "2.x",
+    storage: "bytes",
+    run: { logicalDate: executionDate, runAfter: executionDate, triggeredBy: NULL, dagVersionId: NULL },
+    dagIsStale: sql`not ${dag}.is_active`,
+    versionedDags: false,
+    ...xcomsAndTries(false, hasHistory),
+  };
+}
+
+export function airflow3Layout(): Layout {
+  return { name: "3.0-3.3", ...airflow3Shared, ...xcomsAndTries(true, true) };
+}

@@ -1,0 +1,108 @@
+import { type SQL, sql } from "drizzle-orm";
+import { type Config, getConfig } from "@/lib/config";
+import { AppError, isAppError } from "@/lib/errors";
+import { singleton } from "@/lib/singleton";
+import { parseDatabaseUrl } from "./database-url";
+import type { Dialect, ValueCodec } from "./dialects/dialect";
+import type { Connection, Driver, DriverError, Limits } from "./drivers/driver";
+import { commaList, type Fields, type RowOf } from "./fields";
+import { detectLayout } from "./layouts/detect";
+import type { Layout } from "./layouts/layout";
+
+const LAYOUT_TTL_MS = 10_000;
+
+export interface Db {
+  dialect: Dialect;
+  layout: Layout;
+  /** For XCom values and run conf on this layout and engine. */
+  values: ValueCodec;
+  /** `select <fields> <rest>` */
+  select<F extends Fields>(fields: F, rest: SQL): Promise<RowOf<F>[]>;
+  stream<F extends Fields>(fields: F, rest: SQL): AsyncIterable<RowOf<F>>;
+}
+
+const drivers = singleton("drivers", () => new Map<Config, Promise<Driver>>());
+// Per bundle, unlike the drivers: a layout's tables must be the same objects as the queries'.
+const layouts = new WeakMap<Driver, { layout: Layout; expires: number }>();
+
+async function openDriver(config: Config): Promise<Driver> {
+  const address = parseDatabaseUrl(config.databaseUrl);
+  try {
+    switch (address.engine) {
+      case "postgres":
+        return (await import("./drivers/postgres")).postgresDriver(
+          address,
+          config.databaseSchema,
+          config.demo,
+        );
+      case "mysql":
+        return (await import("./drivers/mysql")).mysqlDriver(address, config.databaseSchema);
+      case "sqlite":
+        return (await import("./drivers/sqlite")).sqliteDriver(address.path, config.queryTimeoutMs);
+    }
+  } catch (error) {
+    throw new AppError(
+      "bad_database_url",
+      `An option in --database-url cannot be used: ${(error as Error).message}`,
+      503,
+    );
+  }
+}
+
+function currentDriver(): Promise<Driver> {
+  const config = getConfig();
+  const driver = drivers.get(config) ?? openDriver(config);
+  drivers.set(config, driver);
+  return driver;
+}
+
+function session(connection: Connection, dialect: Dialect, layout: Layout): Db {
+  const statement = (fields: Fields, rest: SQL) =>
+    sql`select ${commaList(Object.values(fields).map((field) => field.sql))} ${rest}`;
+  const decoder = <F extends Fields>(fields: F) => {
+    const entries = Object.entries(fields);
+    return (cells: unknown[]) =>
+      Object.fromEntries(entries.map(([name, field], at) => [name, field.decode(cells[at])])) as RowOf<F>;
+  };
+  return {
+    dialect,
+    layout,
+    values: dialect.values[layout.storage],
+    select: async (fields, rest) => (await connection.rows(statement(fields, rest))).map(decoder(fields)),
+    async *stream(fields, rest) {
+      const decode = decoder(fields);
+      for await (const cells of connection.stream(statement(fields, rest))) yield decode(cells);
+    },
+  };
+}
+
+/**
+ * The only way to Airflow's database: read-only, with a time limit on each statement.
+ * `work` holds a connection, so it must not call `read` again or wait on anything slow.
+ */
+export async function read<T>(work: (db: Db) => Promise<T>, options: Partial<Limits> = {}): Promise<T> {
+  const driver = await currentDriver();
+  const limits = { timeoutMs: getConfig().queryTimeoutMs, ...options };
+  const remembered = layouts.get(driver);
+  const known = remembered && remembered.expires > Date.now() ? remembered.layout : undefined;
+  try {
+    return await driver.readOnly(limits, async (connection) => {
+      const layout = known ?? (await detectLayout(connection, driver.dialect));
+      if (!known) layouts.set(driver, { layout, expires: Date.now() + LAYOUT_TTL_MS });
+      return work(session(connection, driver.dialect, layout));
+    });
+  } catch (error) {
+    if (limits.signal?.aborted) throw new AppError("cancelled", "The request was cancelled.", 499);
+    const explained = isAppError(error) ? error : driver.explain(error as DriverError, limits);
+    if (explained || !known) throw explained ?? error;
+    // Airflow may have been upgraded since its layout was read.
+    layouts.delete(driver);
+    return read(work, options);
+  }
+}
+
+export async function closeDatabase(): Promise<void> {
+  const open = [...drivers.values()];
+  drivers.clear();
+  await Promise.allSettled(open.map(async (driver) => (await driver).close()));
+}

@@ -1,0 +1,49 @@
+import { type SQL, sql } from "drizzle-orm";
+import { allOf, commaList, integer, integerList } from "../fields";
+import type { XcomSource } from "../layouts/layout";
+import type { Db } from "../read";
+import { dagRun } from "../schema/airflow";
+import { inOrder } from "./conditions";
+import {
+  chosen,
+  directed,
+  type FoundRow,
+  gridOrder,
+  orderInRun,
+  positionColumns,
+  selectRows,
+  sourceLocator,
+} from "./rows";
+
+export interface RunSlice {
+  runPks: number[];
+  /** Must include `xcomMatches`, which holds the source's joins. */
+  condition: (source: XcomSource) => SQL;
+  backward?: boolean;
+  limit: number;
+}
+
+/** The first XComs of some runs, in the grid's order. */
+export async function rowsInRuns(
+  db: Db,
+  { runPks, condition, backward = false, limit }: RunSlice,
+): Promise<FoundRow[]> {
+  if (runPks.length === 0) return [];
+  const listed = sql`${dagRun.id} in (${integerList(runPks)})`;
+  const first = sql`limit ${integer(limit)}`;
+  const positions = (source: XcomSource) => {
+    const select = sql`select ${positionColumns(db, source)}`;
+    const matches = allOf(source.inRun, condition(source));
+    const at = sourceLocator(source);
+    if (!db.dialect.lateral) {
+      return sql`${select} from ${inOrder(db, dagRun, ...source.tables)} where ${allOf(listed, matches)}
+        order by ${gridOrder(db, at, backward)} ${first}`;
+    }
+    // A limit per run keeps a run of 100,000 mapped XComs as cheap as any other.
+    return sql`select chosen.* from ${dagRun}, lateral (
+        ${select} from ${inOrder(db, ...source.tables)} where ${matches}
+        order by ${commaList(directed(orderInRun(db, at), backward))} ${first}
+      ) chosen where ${listed} order by ${gridOrder(db, { ...chosen, runPk: dagRun.id }, backward)} ${first}`;
+  };
+  return selectRows(db, positions, gridOrder(db, chosen, backward), limit);
+}

@@ -1,0 +1,169 @@
+/** Selects XComs in two steps: positions, which are narrow and cheap to sort, then the values of the few chosen. */
+import { type SQL, type SQLWrapper, sql } from "drizzle-orm";
+import { getConfig } from "@/lib/config";
+import { isInternalKey } from "@/lib/grid/internal-keys";
+import { encodeXcomId, type Position } from "@/lib/grid/position";
+import { summarizeValue } from "@/lib/values/summary";
+import type { ValueSummary, XcomRow } from "@/lib/xcom";
+import { bytes, commaList, integer, namedColumns, nullable, num, type RowOf, text, time } from "../fields";
+import type { Locator, XcomSource } from "../layouts/layout";
+import type { Db } from "../read";
+import { dagRun } from "../schema/airflow";
+import { fromEachSource } from "./conditions";
+
+const WHOLE_VALUE_BYTES = 16 * 1024;
+const HEAD_BYTES = 4096;
+const TAIL_BYTES = 256;
+
+/** The columns of a position query. It must join `dag_run`. */
+export function positionColumns(db: Db, source: XcomSource, sortValue: SQLWrapper = sql`0`): SQL {
+  return namedColumns({
+    run_pk: dagRun.id,
+    dag_id: dagRun.dagId,
+    run_id: dagRun.runId,
+    logical_date: db.layout.run.logicalDate,
+    task_id: source.taskId,
+    slot: source.slot,
+    map_index: source.mapIndex,
+    xcom_key: source.key,
+    attempt_id: source.attemptId,
+    iteration: source.iteration,
+    earlier_try: source.earlierTry,
+    pushed: source.timestamp,
+    sort_value: sortValue,
+  });
+}
+
+export const sourceLocator = (source: XcomSource): Locator => ({ ...source, runPk: dagRun.id });
+
+/** Over the rows of a position query, which are always called `chosen`. */
+export const chosen: Locator & { sortValue: SQL } = {
+  runPk: sql`chosen.run_pk`,
+  taskId: sql`chosen.task_id`,
+  slot: sql`chosen.slot`,
+  key: sql`chosen.xcom_key`,
+  attemptId: sql`chosen.attempt_id`,
+  sortValue: sql`chosen.sort_value`,
+};
+
+/** The columns that order the XComs of one run. */
+export function orderInRun(db: Db, at: Locator): SQLWrapper[] {
+  return [at.taskId, at.slot, at.key, ...(db.layout.name === "3.4" ? [at.attemptId] : [])];
+}
+
+export const directed = (columns: SQLWrapper[], descending: boolean) =>
+  columns.map((column) => sql`${column} ${descending ? sql`desc` : sql`asc`}`);
+
+/** Newest run first; then task, map index and key. */
+export const gridOrder = (db: Db, at: Locator, backward: boolean) =>
+  commaList([...directed([at.runPk], !backward), ...directed(orderInRun(db, at), backward)]);
+
+export function locatorOf(position: Position): Locator {
+  return {
+    runPk: integer(position.runPk),
+    taskId: sql`${position.taskId}`,
+    slot: integer(position.slot),
+    key: sql`${position.key}`,
+    // A position from before an upgrade to 3.4 has none.
+    attemptId: sql`${position.attemptId ?? "0".repeat(32)}`,
+  };
+}
+
+/** Rows of the same run that come after a position. */
+export function afterInRun(db: Db, source: XcomSource, position: Position, backward: boolean): SQL {
+  const [row, edge] = [sourceLocator(source), locatorOf(position)].map((at) => commaList(orderInRun(db, at)));
+  return sql`(${row}) ${backward ? sql`<` : sql`>`} (${edge})`;
+}
+
+const content = sql`chosen.content`;
+const size = sql`length(${content})`;
+const FIELDS = {
+  runPk: num(chosen.runPk),
+  dagId: text(sql`chosen.dag_id`),
+  runId: text(sql`chosen.run_id`),
+  taskId: text(chosen.taskId),
+  slot: num(chosen.slot),
+  mapIndex: num(sql`chosen.map_index`),
+  key: text(chosen.key),
+  attemptId: nullable(text(chosen.attemptId)),
+  iteration: nullable(num(sql`chosen.iteration`)),
+  earlierTry: nullable(num(sql`chosen.earlier_try`)),
+  timestamp: time(sql`chosen.pushed`),
+  logicalDate: nullable(time(sql`chosen.logical_date`)),
+  sortValue: text(chosen.sortValue),
+  storedSize: nullable(num(sql`chosen.stored_size`)),
+  size: nullable(num(size)),
+  head: nullable(
+    bytes(
+      sql`substr(${content}, 1, case when ${size} > ${integer(WHOLE_VALUE_BYTES)} then ${integer(HEAD_BYTES)} else ${integer(WHOLE_VALUE_BYTES)} end)`,
+    ),
+  ),
+  tail: nullable(
+    bytes(
+      sql`case when ${size} > ${integer(WHOLE_VALUE_BYTES)} then substr(${content}, ${size} - ${integer(TAIL_BYTES - 1)}) end`,
+    ),
+  ),
+};
+
+export interface FoundRow {
+  row: XcomRow;
+  position: Position;
+  sortValue: string;
+  /** The stored value, when it is small enough to have been read whole. */
+  whole?: Uint8Array;
+}
+
+function summaryOf({ key, storedSize, head, tail }: RowOf<typeof FIELDS>): ValueSummary {
+  if (storedSize === null) return { type: "NoneType", preview: "null" };
+  if (head === null) return { type: "unread", preview: "Large value: open it to read" };
+  return summarizeValue({ bytes: head, tail: tail ?? undefined }, key, getConfig().sensitiveNames);
+}
+
+function foundRow(db: Db, cells: RowOf<typeof FIELDS>): FoundRow {
+  const { runPk, dagId, runId, taskId, slot, mapIndex, key, attemptId, head, tail } = cells;
+  const position = { runPk, taskId, slot, key, attemptId };
+  return {
+    position,
+    sortValue: cells.sortValue,
+    whole: head && !tail ? head : undefined,
+    row: {
+      id: encodeXcomId(position),
+      dagId,
+      runId,
+      taskId,
+      mapIndex,
+      key,
+      timestamp: cells.timestamp,
+      logicalDate: cells.logicalDate,
+      ...summaryOf(cells),
+      bytes: cells.size ?? cells.storedSize ?? 0,
+      bytesEstimated: cells.size === null && cells.storedSize !== null && !db.values.storedSizeIsExact,
+      internal: isInternalKey(key),
+      iteration: cells.iteration,
+      earlierTry: cells.earlierTry,
+      attemptId,
+    },
+  };
+}
+
+/** `positions` selects `positionColumns`, at most `limit` rows for each source. `order` is over `chosen`. */
+export async function selectRows(
+  db: Db,
+  positions: (source: XcomSource) => SQL,
+  order: SQL,
+  limit: number,
+): Promise<FoundRow[]> {
+  const withValues = (source: XcomSource) => {
+    const storedSize = db.values.storedSize(source.value);
+    // The inner limit makes the engine serialize each value once, however often the outer query names it.
+    return sql`select chosen.*, ${storedSize} as stored_size,
+        case when ${storedSize} <= ${integer(db.values.previewLimit)} then ${db.values.bytes(source.value)} end as content
+      from (${positions(source)}) chosen ${db.dialect.orderedJoin} ${source.value.table}
+      where ${source.valueAt(chosen)} limit ${integer(limit)}`;
+  };
+  const rows = await db.select(
+    FIELDS,
+    sql`from ${fromEachSource(db, withValues)} chosen order by ${order} limit ${integer(limit)}`,
+  );
+  return rows.map((cells) => foundRow(db, cells));
+}

@@ -1,0 +1,31 @@
+import { afterAll, beforeAll } from "vitest";
+import { closeDatabase } from "@/db/read";
+import { type Config, setConfig } from "@/lib/config";
+import { type Fixture, openFixture } from "./fixtures";
+import type { DatabaseServer } from "./servers/process";
+
+/** Points the product's code in this process at a database. */
+export function configure(settings: Partial<Config> & Pick<Config, "databaseUrl">): void {
+  setConfig({
+    demo: false,
+    sensitiveNames: [],
+    queryTimeoutMs: 20_000,
+    readOnly: false,
+    notices: [],
+    ...settings,
+  });
+}
+
+/** For the enclosing Vitest suite: queries read this fixture. */
+export function withFixture(name: string, server?: () => DatabaseServer): () => Fixture {
+  let fixture: Fixture;
+  beforeAll(async () => {
+    fixture = await openFixture(name, server?.());
+    configure({ databaseUrl: fixture.databaseUrl, logsDir: fixture.logsDir, demo: fixture.embedded });
+  });
+  afterAll(async () => {
+    await closeDatabase();
+    await fixture.close();
+  });
+  return () => fixture;
+}

@@ -1,0 +1,67 @@
+export const NAME_FIELDS = ["dag", "run", "task", "key"] as const;
+export type NameField = (typeof NAME_FIELDS)[number];
+
+export const NAME_LABELS: Record<NameField, string> = { dag: "DAG", run: "Run", task: "Task", key: "Key" };
+
+/** A name passes if it is one of `is` or holds one of `has` (or both are empty), and is not in `not`. */
+export interface NameFilter {
+  is: string[];
+  has: string[];
+  not: string[];
+}
+
+/** Inclusive at both ends. */
+export interface Range<T> {
+  from?: T;
+  to?: T;
+}
+
+export interface XcomFilter extends Record<NameField, NameFilter> {
+  map: Required<Range<number>>[];
+  pushed: Range<string>;
+  logical: Range<string>;
+  hideInternal: boolean;
+  earlierTries: boolean;
+}
+
+export const exactly = (...names: string[]): NameFilter => ({ is: names, has: [], not: [] });
+
+export const NO_FILTER: XcomFilter = {
+  dag: exactly(),
+  run: exactly(),
+  task: exactly(),
+  key: exactly(),
+  map: [],
+  pushed: {},
+  logical: {},
+  hideInternal: false,
+  earlierTries: false,
+};
+
+export const narrows = ({ is, has, not }: NameFilter) => is.length + has.length + not.length > 0;
+export const isBounded = (range: Range<string>) => range.from !== undefined || range.to !== undefined;
+
+export const SORT_COLUMNS = [
+  "dag",
+  "run",
+  "task",
+  "map",
+  "key",
+  "type",
+  "value",
+  "size",
+  "pushed",
+  "logical",
+] as const;
+export type SortColumn = (typeof SORT_COLUMNS)[number];
+
+export interface Sort {
+  column: SortColumn;
+  descending: boolean;
+}
+
+/** The parameters that choose rows, as opposed to their order or the open panel. */
+export const FILTER_PARAMS = [
+  ...NAME_FIELDS.flatMap((field) => [field, `${field}_has`]),
+  ...["map", "pushed_from", "pushed_to", "logical_from", "logical_to", "internal", "tries", "q"],
+];

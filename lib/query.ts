@@ -1,0 +1,52 @@
+import { z } from "zod";
+import { AppError, isAppError } from "./errors";
+
+export type PageSearchParams = Record<string, string | string[] | undefined>;
+
+export function toSearchParams(params: PageSearchParams): URLSearchParams {
+  return new URLSearchParams(
+    Object.entries(params).flatMap(([name, values]) => [values ?? []].flat().map((value) => [name, value])),
+  );
+}
+
+/** A parameter that may be given several times. */
+export const repeated = <T extends z.ZodType>(item: T) => z.array(item).max(100).default([]);
+
+/** One of some words, in any case. */
+export const word = <const Words extends readonly string[]>(words: Words) =>
+  z.string().trim().toLowerCase().pipe(z.enum(words));
+
+/** Text read by a function that throws an `AppError` when it cannot. */
+export const parsedBy = <T>(parse: (text: string) => T) =>
+  z.string().transform((text, context) => {
+    try {
+      return parse(text);
+    } catch (error) {
+      if (!isAppError(error)) throw error;
+      context.addIssue(error.message);
+      return z.NEVER;
+    }
+  });
+
+/** Validates a query string. Blank parameters count as absent; unknown ones are ignored. */
+export function parseQuery<Schema extends z.ZodObject>(
+  schema: Schema,
+  params: URLSearchParams,
+): z.output<Schema> {
+  const refuse = (name: unknown, cause = ""): never => {
+    throw new AppError("bad_parameter", `Parameter "${String(name)}": ${cause}`);
+  };
+  const input = Object.entries(schema.shape).map(([name, field]) => {
+    const values = params.getAll(name).filter((value) => value.trim() !== "");
+    if (values.some((value) => value.includes("\0"))) refuse(name, "it holds a NUL character.");
+    if (field instanceof z.ZodDefault && field.unwrap() instanceof z.ZodArray) return [name, values];
+    if (new Set(values).size > 1) refuse(name, "it may be given only once.");
+    return [name, values[0]];
+  });
+  const result = schema.safeParse(Object.fromEntries(input), {
+    error: (issue) => (issue.input === undefined ? "it is required." : undefined),
+  });
+  return result.success
+    ? result.data
+    : refuse(result.error.issues[0]?.path[0], result.error.issues[0]?.message);
+}

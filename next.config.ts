@@ -1,0 +1,9 @@
+import type { NextConfig } from "next";
+
+export default {
+  agentRules: false,
+  poweredByHeader: false,
+  images: { unoptimized: true },
+  // `npm test` checks types; doing it here too would slow every first start.
+  typescript: { ignoreBuildErrors: true },
+} satisfies NextConfig;
