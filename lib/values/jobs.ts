@@ -7,7 +7,7 @@ import { maskXcom } from "./mask";
 import { readFrames } from "./parquet";
 import { Secrets } from "./secrets";
 import { damagedText, findInValue } from "./summary";
-import { DecodeError, type Value } from "./tree";
+import { DecodeError, forEachContainer, isUnread, type Value } from "./tree";
 import { clip } from "./write";
 
 /** What to mask by. Null once the user has asked to reveal. */
@@ -65,7 +65,11 @@ export const JOBS = {
 
   async json(stored: StoredValue, masking: Masking) {
     const { value, masked, problem } = await decode(stored, masking);
-    return { text: jsonText(value), masked, problem };
+    let complete = !problem;
+    forEachContainer(value, (part) => {
+      complete &&= !isUnread(part);
+    });
+    return { text: jsonText(value), masked, complete };
   },
 
   find: async (stored: StoredValue, ...rest: [key: string, needle: string, names: readonly string[]]) =>

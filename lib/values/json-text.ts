@@ -1,5 +1,5 @@
 import { plainText } from "./display";
-import { isAtom, numberText, type Value } from "./tree";
+import { isAtom, isUnread, numberText, type Value } from "./tree";
 import { type Layout, type Spelling, write } from "./write";
 
 const JSON_NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?$/;
@@ -9,7 +9,10 @@ const JSON_SPELLING: Spelling = {
     if (!isAtom(value)) return JSON.stringify(value);
     return JSON_NUMBER.test(numberText(value) ?? "") ? value.text : JSON.stringify(value.text);
   },
-  brackets: ({ kind }) => (kind === "mapping" ? ["{", "}"] : ["[", "]"]),
+  brackets: (container) => {
+    if (isUnread(container)) return ['"DataFrame(unreadable)', '"'];
+    return container.kind === "mapping" ? ["{", "}"] : ["[", "]"];
+  },
   key: (key) => `${JSON.stringify(plainText(key))}: `,
 };
 

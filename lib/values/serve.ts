@@ -101,7 +101,7 @@ export async function valueDownload(open: OpenValue, masking: Masking): Promise<
     if (!isPastLimit(error)) throw error;
     return null;
   });
-  if (checked && !checked.problem) {
+  if (checked?.complete) {
     if (!checked.masked) return { extension, chunks: chunksOf(bytes) };
     return { extension: "masked.json", chunks: chunksOf(Buffer.from(checked.text)) };
   }

@@ -96,6 +96,8 @@ export function isSequence(value: Value | undefined): value is Sequence {
   return isContainer(value) && value.kind === "sequence";
 }
 
+export const isUnread = (container: Container) => container.kind === "frame" && container.rowCount === null;
+
 /** The last duplicate wins, as in Python. */
 export function field(value: Value | undefined, name: string): Value | undefined {
   return isMapping(value) ? value.items[value.keys.lastIndexOf(name)] : undefined;
