@@ -55,7 +55,7 @@ export async function openFixture(name: string, server?: DatabaseServer): Promis
   const folder = await mkdtemp(join(tmpdir(), "xcom-fixture-"));
   const logsDir = join(folder, "logs");
   await mkdir(logsDir);
-  await run("tar", ["-xzf", fixturePath(name, "logs.tar.gz"), "-C", logsDir]);
+  await run("tar", ["-xzf", fixturePath(name, "logs.tar.gz"), "-C", folder]);
   const remove = () => rm(folder, { recursive: true, force: true });
 
   if (existsSync(fixturePath(name, "airflow.db.gz"))) {
