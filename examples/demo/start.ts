@@ -7,6 +7,7 @@ import { packageRoot } from "@/lib/workers";
 import { lockDataFolder } from "./data-lock";
 import { demoDatabase } from "./database";
 import { startEmbeddedPostgres } from "./embedded-postgres";
+import { recoverDemoRuns, seedDemo } from "./seed";
 
 export type DemoSettings = Omit<Config, "demo" | "databaseUrl" | "logsDir">;
 
@@ -31,6 +32,8 @@ export async function startDemo(dataDir: string, settings: DemoSettings, report:
   setConfig({ ...settings, demo: true, databaseUrl: database.url, logsDir: join(dataDir, "logs") });
   const db = demoDatabase();
   await migrate(db, { migrationsFolder: join(packageRoot(), "examples", "demo", "migrations") });
+  await seedDemo();
+  await recoverDemoRuns();
 
   return async () => {
     await db.$client.end({ timeout: 2 });

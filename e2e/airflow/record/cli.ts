@@ -1,37 +1,56 @@
 import { runScript } from "../command";
-import { type AirflowHome, createHome, ENGINES } from "../home";
-import { parseVersion } from "../install";
+import { type AirflowHome, createHome, ENGINES, type HomeOptions } from "../home";
+import { parseVersion, VERSIONS } from "../install";
 import { saveDemoDefinitions } from "./demo-definitions";
 import { FIXTURE_NAMES, type FixtureName } from "./fixtures";
+import { recordPulls } from "./pulls";
 import { saveFixture } from "./save";
 import { playNewInstall, playUpgrade, testDags } from "./scenario";
 
-let airflow: AirflowHome | undefined;
-
-function parseName(text: string): FixtureName {
-  const name = FIXTURE_NAMES.find((known) => known === text);
-  if (name) return name;
-  throw new Error(`There is no fixture named ${text}. Choose from ${FIXTURE_NAMES.join(", ")}.`);
+interface Recording extends HomeOptions {
+  name: string;
+  record(airflow: AirflowHome): Promise<void>;
 }
 
-async function record(name: FixtureName): Promise<void> {
-  console.log(`Recording ${name}`);
+function fixture(name: FixtureName): Recording {
   const version = parseVersion(name.slice(0, name.indexOf("-")));
-  const engine = ENGINES.find((known) => name.endsWith(known));
-  airflow = await createHome({ version, engine, extraDags: testDags(version) });
-  try {
-    await (name.includes("upgraded") ? playUpgrade : playNewInstall)(airflow);
-    await saveFixture(name, airflow);
-    if (name === "3.1-postgres") await saveDemoDefinitions(airflow);
-  } finally {
-    await airflow.stop();
+  return {
+    name,
+    version,
+    engine: ENGINES.find((engine) => name.endsWith(engine)),
+    extraDags: testDags(version),
+    async record(airflow) {
+      await (name.includes("upgraded") ? playUpgrade : playNewInstall)(airflow);
+      await saveFixture(name, airflow);
+      if (name === "3.1-postgres") await saveDemoDefinitions(airflow);
+    },
+  };
+}
+
+const RECORDINGS: Recording[] = [
+  ...FIXTURE_NAMES.map(fixture),
+  ...VERSIONS.map((version) => {
+    const name = version.replace(/\.\d+$/, "-pulls");
+    return { name, version, extraDags: ["pull_calls"], record: recordPulls };
+  }),
+];
+
+function findRecording(name: string): Recording {
+  const recording = RECORDINGS.find((known) => known.name === name);
+  if (recording) return recording;
+  const names = RECORDINGS.map((known) => known.name).join(", ");
+  throw new Error(`There is no fixture named ${name}. Choose from ${names}.`);
+}
+
+let airflow: AirflowHome | undefined;
+
+async function main(): Promise<void> {
+  const asked = process.argv.slice(2).map(findRecording);
+  for (const recording of asked.length > 0 ? asked : RECORDINGS) {
+    console.log(`Recording ${recording.name}`);
+    airflow = await createHome(recording);
+    await recording.record(airflow).finally(airflow.stop);
   }
 }
 
-await runScript(
-  async () => {
-    const asked = process.argv.slice(2).map(parseName);
-    for (const name of asked.length > 0 ? asked : FIXTURE_NAMES) await record(name);
-  },
-  () => airflow?.stop(),
-);
+await runScript(main, () => airflow?.stop());

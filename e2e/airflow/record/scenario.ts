@@ -32,7 +32,7 @@ export function storeSettings({ home }: AirflowHome) {
   };
 }
 
-function triggers({ version }: AirflowHome, runs: PlannedRun[]): string[][] {
+export function triggers({ version }: AirflowHome, runs: PlannedRun[]): string[][] {
   const dateFlag = isAirflow2(version) ? "--exec-date" : "--logical-date";
   return runs.map(({ dagId, runId, conf, logicalDate }) => [
     ...["dags", "trigger", dagId, "--run-id", runId, "--conf", conf],

@@ -1,0 +1,37 @@
+import { and, eq } from "drizzle-orm";
+import { dagRun } from "@/db/schema/airflow";
+import type { AirflowControl } from "@/lib/airflow/control";
+import { createRun, type Run } from "./runner/create-run";
+import { AIRFLOW_VERSION, findDag } from "./runner/definition";
+import { executeRun, failUnfinishedRuns } from "./runner/execute-run";
+import { demoStage, type Stage } from "./runner/stage";
+
+async function executeInBackground(stage: Stage, run: Run): Promise<void> {
+  try {
+    await executeRun(stage, run);
+  } catch (error) {
+    console.error(`The demo could not finish ${run.dagId} ${run.runId}: ${(error as Error).cause ?? error}`);
+    // If the database is closing, the next start fails the run instead.
+    await failUnfinishedRuns(stage, eq(dagRun.id, run.pk)).catch(() => {});
+  }
+}
+
+export const demoControl: AirflowControl = {
+  version: async () => AIRFLOW_VERSION,
+
+  async trigger(request) {
+    const stage = demoStage();
+    const run = await stage.db.transaction((db) => createRun({ ...stage, db }, request));
+    void executeInBackground(stage, run);
+    return { dagId: run.dagId, runId: run.runId };
+  },
+
+  async runExists({ dagId, runId }) {
+    return (await demoStage().db.$count(dagRun, and(eq(dagRun.dagId, dagId), eq(dagRun.runId, runId)))) > 0;
+  },
+
+  /** The examples are never paused, so all that can go wrong is the name. */
+  async unpause(dagId) {
+    findDag(dagId);
+  },
+};

@@ -1,0 +1,95 @@
+import { randomUUID } from "node:crypto";
+import { eq, sql } from "drizzle-orm";
+import { dagRun, logTemplate, serializedDag, taskInstance } from "@/db/schema/airflow";
+import type { TriggerRequest } from "@/lib/airflow/control";
+import { AppError } from "@/lib/errors";
+import { confText, parseConf } from "@/lib/trigger/conf";
+import type { Value } from "@/lib/values/tree";
+import { type RunRef, UNMAPPED } from "@/lib/xcom";
+import { type DagDefinition, findDag, type TaskDefinition } from "./definition";
+import { resolveParams } from "./params";
+import type { Stage } from "./stage";
+
+/** Airflow allows 250, but `run_id=` and the id must fit in a file name. */
+const RUN_ID = /^[A-Za-z0-9_.~:+-]{1,248}$/;
+const RESERVED_PREFIX = /^(scheduled|backfill|asset_triggered)__/;
+/** Postgres keeps neither NUL nor half a surrogate pair in jsonb, and `JSON.stringify` escapes both. */
+const UNSTORABLE = /(?<!\\)(\\\\)*\\u(0000|d[89a-f])/;
+
+export interface Run extends RunRef {
+  /** `dag_run.id` */
+  pk: number;
+  dag: DagDefinition;
+  dagVersionId: string | null;
+  /** The logical date, or `run_after` without one. */
+  date: string;
+  params: Value;
+}
+
+/** As Python's `isoformat` spells it. */
+const runIdAt = (time: string) =>
+  `manual__${time
+    .replace(".000Z", "Z")
+    .replace(/(\.\d{3})Z/, "$1000Z")
+    .replace("Z", "+00:00")}`;
+
+function checkRunId(runId: string): void {
+  if (!RUN_ID.test(runId)) {
+    throw new AppError("bad_run_id", "A run id is up to 248 letters, digits and the signs _ . ~ : + -");
+  }
+  const reservedFor = RESERVED_PREFIX.exec(runId)?.[1];
+  if (reservedFor) {
+    throw new AppError(
+      "bad_run_id",
+      `A manual run cannot use this id: it is reserved for ${reservedFor} runs.`,
+    );
+  }
+}
+
+export function newTaskInstance(run: Run, task: TaskDefinition, mapIndex = UNMAPPED) {
+  const { dagId, runId, dagVersionId } = run;
+  const tries = { tryNumber: 0, maxTries: task.retries ?? 0 };
+  return {
+    id: randomUUID(),
+    dagId,
+    runId,
+    taskId: task.task_id,
+    mapIndex,
+    operator: task.task_type,
+    dagVersionId,
+    ...tries,
+  };
+}
+
+/** Adds a queued run and its task instances, or refuses as Airflow would. Call it in a transaction. */
+export async function createRun({ db, clock }: Stage, request: TriggerRequest): Promise<Run> {
+  const { dagId, logicalDate } = request;
+  const dag = findDag(dagId);
+  const now = clock.now();
+  const runId = request.runId ?? runIdAt(logicalDate ?? now);
+  checkRunId(runId);
+  const params = resolveParams(dag, request.conf);
+  const conf = confText(parseConf(request.conf));
+  if (UNSTORABLE.test(conf)) {
+    throw new AppError(
+      "bad_conf",
+      "The conf holds \\u0000 or half a surrogate pair, which Postgres cannot store.",
+    );
+  }
+
+  const [row] = await db
+    .insert(dagRun)
+    .values({
+      ...{ dagId, runId, logicalDate, conf, runAfter: now, queuedAt: now },
+      ...{ state: "queued", runType: "manual", triggeredBy: "REST_API" },
+      logTemplateId: sql`(select max(${logTemplate.id}) from ${logTemplate})`,
+      createdDagVersionId: sql`(select ${serializedDag.dagVersionId} from ${serializedDag} where ${eq(serializedDag.dagId, dagId)})`,
+    })
+    .onConflictDoNothing()
+    .returning({ pk: dagRun.id, dagVersionId: dagRun.createdDagVersionId });
+  if (!row) throw new AppError("run_exists", `${dagId} already has a run with this id or logical date.`, 409);
+
+  const run = { ...row, dagId, runId, dag, params, date: logicalDate ?? now };
+  await db.insert(taskInstance).values(dag.tasks.map((task) => newTaskInstance(run, task)));
+  return run;
+}

@@ -1,0 +1,39 @@
+import { dirname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { PgDatabase } from "drizzle-orm/pg-core";
+import type { PostgresJsQueryResultHKT } from "drizzle-orm/postgres-js";
+import { getConfig } from "@/lib/config";
+import { demoDatabase } from "../database";
+
+export interface Clock {
+  /** ISO 8601 in UTC. */
+  now(): string;
+  wait(milliseconds: number): Promise<void>;
+}
+
+/** Where and when runs take place. */
+export interface Stage {
+  db: PgDatabase<PostgresJsQueryResultHKT>;
+  clock: Clock;
+  logsDir: string;
+  filesDir: string;
+}
+
+const realClock: Clock = { now: () => new Date().toISOString(), wait: (milliseconds) => sleep(milliseconds) };
+
+/** Starts at a given time and never really waits. Each reading is later than the last. */
+export function simulatedClock(start: number): Clock {
+  let time = start;
+  return {
+    now: () => new Date(time++).toISOString(),
+    async wait(milliseconds) {
+      time += milliseconds;
+    },
+  };
+}
+
+export function demoStage(): Stage {
+  const { logsDir } = getConfig();
+  if (!logsDir) throw new Error("The demo has no log folder.");
+  return { db: demoDatabase(), clock: realClock, logsDir, filesDir: join(dirname(logsDir), "files") };
+}
