@@ -16,6 +16,8 @@ export interface ValueCodec {
   storedSizeIsExact: boolean;
   /** The stored size above which a page of rows leaves the value unread. */
   previewLimit: number;
+  /** Absent where no value is one. */
+  isPickle?(value: SQLWrapper): SQL;
   /** Whether the stored text holds one of the fragments. ASCII letters match in any case. */
   holdsAny(value: SQLWrapper, fragments: string[]): SQL;
 }
@@ -45,10 +47,6 @@ export const MEGABYTE = 1024 * 1024;
 
 export function likePattern(fragment: string): string {
   return `%${fragment.replace(/[!%_]/g, "!$&")}%`;
-}
-
-export function like(text: SQLWrapper, fragment: string): SQL {
-  return sql`${text} like ${likePattern(fragment)} escape '!'`;
 }
 
 export const oneChunk: Dialect["chunkStarts"] = (first) => sql`(select ${first} as start)`;

@@ -1,8 +1,11 @@
 import { inArray, type SQLWrapper, sql } from "drizzle-orm";
 import { allOf, anyOf } from "../fields";
-import { type Dialect, like, MEGABYTE, oneChunk } from "./dialect";
+import { type Dialect, likePattern, MEGABYTE, oneChunk } from "./dialect";
 
 const lowered = (text: SQLWrapper) => sql`lower(convert(${text} using utf8mb4)) collate utf8mb4_bin`;
+
+const holds = (text: SQLWrapper, fragment: string) =>
+  sql`${lowered(text)} like ${lowered(sql`${likePattern(fragment)}`)} escape '!'`;
 
 export const mysqlDialect: Dialect = {
   engine: "mysql",
@@ -13,18 +16,19 @@ export const mysqlDialect: Dialect = {
       storedSizeIsExact: false,
       previewLimit: MEGABYTE,
       holdsAny: (value, fragments) =>
-        anyOf(...fragments.map((fragment) => like(lowered(value), fragment.toLowerCase()))),
+        anyOf(...fragments.map((fragment) => holds(value, fragment))),
     },
     bytes: {
       bytes: (value) => sql`${value}`,
       storedSize: (value) => sql`length(${value})`,
       storedSizeIsExact: true,
       previewLimit: MEGABYTE,
+      isPickle: (value) => sql`substr(${value}, 1, 1) = x'80'`,
       // latin1 accepts any byte, and Airflow 2 escapes everything beyond ASCII.
       holdsAny: (value, fragments) =>
         anyOf(
           ...fragments.map((fragment) =>
-            like(lowered(sql`convert(${value} using latin1)`), fragment.toLowerCase()),
+            holds(sql`convert(${value} using latin1)`, fragment),
           ),
         ),
     },
@@ -37,7 +41,7 @@ export const mysqlDialect: Dialect = {
   serverVersion: sql`version()`,
   estimatedRows: (table) =>
     sql`(select table_rows from information_schema.tables where table_schema = database() and table_name = ${table})`,
-  nameHas: (name, fragment) => like(lowered(name), fragment.toLowerCase()),
+  nameHas: holds,
   // MySQL hops through the index by itself.
   distinct: (column, under) => sql`(
     select distinct name from (

@@ -1,6 +1,6 @@
 import { inArray, sql } from "drizzle-orm";
 import { anyOf } from "../fields";
-import { type Dialect, like, MEGABYTE, oneChunk, skipScan, type ValueCodec } from "./dialect";
+import { type Dialect, likePattern, MEGABYTE, oneChunk, skipScan, type ValueCodec } from "./dialect";
 
 const codec: ValueCodec = {
   // A JSON column has numeric affinity, and SQLite prints a REAL with 15 digits; try 15, 16 and 17 as Python does.
@@ -14,7 +14,7 @@ const codec: ValueCodec = {
   holdsAny: (value, fragments) =>
     anyOf(
       sql`typeof(${value}) = 'real'`,
-      ...fragments.map((fragment) => like(sql`cast(${value} as text)`, fragment)),
+      ...fragments.map((fragment) => sql`cast(${value} as text) like ${likePattern(fragment)} escape '!'`),
     ),
 };
 
@@ -30,7 +30,7 @@ function globPattern(fragment: string): string {
 
 export const sqliteDialect: Dialect = {
   engine: "sqlite",
-  values: { json: codec, bytes: codec },
+  values: { json: codec, bytes: { ...codec, isPickle: (value) => sql`substr(${value}, 1, 1) = x'80'` } },
   lateral: false,
   orderedJoin: sql`cross join`,
   columnsOf: (tables) => sql`

@@ -1,7 +1,7 @@
 import { between, gte, inArray, lte, notInArray, type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import { type NameFilter, narrows, type Range, type XcomFilter } from "@/lib/grid/filter";
 import { INTERNAL_KEY_PREFIXES, INTERNAL_KEYS } from "@/lib/grid/internal-keys";
-import { allOf, anyOf, integer, timeParameter } from "../fields";
+import { allOf, anyOf, integer, integerList, timeParameter } from "../fields";
 import type { XcomSource } from "../layouts/layout";
 import type { Db } from "../read";
 import { dagRun } from "../schema/airflow";
@@ -60,4 +60,19 @@ export const inOrder = (db: Db, ...tables: SQLWrapper[]) =>
 export function fromEachSource(db: Db, query: (source: XcomSource) => SQL): SQL {
   const branches = db.layout.xcomSources.map((source) => sql`select * from (${query(source)}) branch`);
   return sql`(${sql.join(branches, sql` union all `)})`;
+}
+
+/** `select <column> as item` for each matching XCom of some runs, up to a limit for each source. */
+export function itemsInRuns(db: Db, filter: XcomFilter, runPks: number[], column: (source: XcomSource) => SQLWrapper, limit: number): SQL {
+  const first = sql`limit ${integer(limit)}`;
+  return fromEachSource(db, (source) => {
+    const select = sql`select ${column(source)} as item`;
+    const listed = runPks.length > 0 ? sql`${dagRun.id} in (${integerList(runPks)})` : sql`1 = 0`;
+    const matches = allOf(source.inRun, xcomMatches(db, source, filter));
+    // The inner limit keeps Postgres from trading the look-ups by run for a scan of the table.
+    return db.dialect.lateral
+      ? sql`select item from ${dagRun}, lateral (${select} from ${inOrder(db, ...source.tables)} where ${matches} ${first}) items
+          where ${listed} ${first}`
+      : sql`${select} from ${inOrder(db, dagRun, ...source.tables)} where ${allOf(listed, matches)} ${first}`;
+  });
 }

@@ -4,7 +4,8 @@ import { getConfig } from "@/lib/config";
 import { isInternalKey } from "@/lib/grid/internal-keys";
 import { encodeXcomId, type Position } from "@/lib/grid/position";
 import { summarizeValue } from "@/lib/values/summary";
-import type { ValueSummary, XcomRow } from "@/lib/xcom";
+import type { ValueSummary } from "@/lib/xcom";
+import type { ListedRow } from "@/lib/grid/page";
 import { bytes, commaList, integer, namedColumns, nullable, num, type RowOf, text, time } from "../fields";
 import type { Locator, XcomSource } from "../layouts/layout";
 import type { Db } from "../read";
@@ -106,7 +107,7 @@ const FIELDS = {
 };
 
 export interface FoundRow {
-  row: XcomRow;
+  row: ListedRow;
   position: Position;
   sortValue: string;
   /** The stored value, when it is small enough to have been read whole. */

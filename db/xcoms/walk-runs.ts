@@ -13,6 +13,8 @@ import { runMatches, xcomMatches } from "./conditions";
 import { dagNames, keyNames, taskNames } from "./names";
 
 const MAX_BATCH = 2048;
+/** Batches grow only while they are quick, which keeps runs full of large values inside the time limit. */
+const QUICK_BATCH_MS = 100;
 /** How far to read `dag_run` in order before asking its other indexes. */
 const NEARBY_RUNS = 3000;
 /** Reading a run costs about as much as this many rows from an index. */
@@ -27,7 +29,6 @@ export interface Walk {
   /** From older runs to newer. */
   backward?: boolean;
   firstBatch: number;
-  maxBatch?: number;
 }
 
 export interface RunBatch {
@@ -44,7 +45,7 @@ function lazy<T>(load: () => Promise<T>): () => Promise<T> {
 }
 
 export async function* walkRuns(db: Db, walk: Walk): AsyncGenerator<RunBatch> {
-  const { filter, backward = false, maxBatch = MAX_BATCH } = walk;
+  const { filter, backward = false } = walk;
   const dagIds = lazy(() => dagNames(db, filter.dag));
   const lookUps = lazy(() =>
     Promise.all(db.layout.xcomSources.map((source) => indexLookUp(db, source, filter, dagIds))),
@@ -84,11 +85,12 @@ export async function* walkRuns(db: Db, walk: Walk): AsyncGenerator<RunBatch> {
 
   for (;;) {
     const runPks = await nextRuns();
+    const handedOver = performance.now();
     yield { runPks, last: runPks.length < size };
     if (runPks.length < size) return;
     edge = runPks.at(-1);
     walked += size;
-    size = Math.min(size * 4, maxBatch);
+    if (performance.now() - handedOver < QUICK_BATCH_MS) size = Math.min(size * 4, MAX_BATCH);
 
     const holders = await runsHolding(db, await lookUps(), walked);
     if (!holders) continue;

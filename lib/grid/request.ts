@@ -115,3 +115,10 @@ export function parseGridRequest(params: URLSearchParams): GridRequest {
     cursor: query.cursor,
   };
 }
+
+export const suggestQuery = filterQuery.extend({
+  field: word(NAME_FIELDS),
+  text: z.string().trim().max(512).default("").describe("Part of a name, in any case"),
+});
+
+export const exportQuery = gridQuery.omit({ limit: true, cursor: true }).extend({ format: word(["csv", "jsonl"]).default("csv") });

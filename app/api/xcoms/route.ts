@@ -1,0 +1,5 @@
+import { listXcoms } from "@/db/queries/list-xcoms";
+import { parseGridRequest } from "@/lib/grid/request";
+import { route } from "../route-helpers";
+
+export const GET = route(({ query, signal }) => listXcoms(parseGridRequest(query), signal));

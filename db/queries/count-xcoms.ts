@@ -1,0 +1,39 @@
+import { isDeepStrictEqual } from "node:util";
+import { getTableName, sql } from "drizzle-orm";
+import { NO_FILTER, type XcomFilter } from "@/lib/grid/filter";
+import type { XcomCount } from "@/lib/grid/page";
+import { num } from "../fields";
+import { type Db, read } from "../read";
+import { itemsInRuns } from "../xcoms/conditions";
+import { walkRuns } from "../xcoms/walk-runs";
+
+const EXACT_UP_TO = 10_000;
+const BUDGET_MS = 500;
+
+export async function estimatedXcoms(db: Db): Promise<number> {
+  const tables = db.layout.xcomSources.map((source) => getTableName(source.value.table));
+  const estimates = tables.map((table) => sql`coalesce(${db.dialect.estimatedRows(table)}, 0)`);
+  const [row] = await db.select({ total: num(sql.join(estimates, sql` + `)) }, sql``);
+  return Math.round(row?.total ?? 0);
+}
+
+/** Exact while that is cheap. Beyond that the whole table is estimated, and a filter gets a lower bound. */
+export function countXcoms(filter: XcomFilter, signal?: AbortSignal): Promise<XcomCount> {
+  return read(
+    async (db): Promise<XcomCount> => {
+      const estimate = isDeepStrictEqual(filter, NO_FILTER) ? await estimatedXcoms(db) : 0;
+      if (estimate > 2 * EXACT_UP_TO) return { count: estimate, accuracy: "estimate" };
+      const deadline = performance.now() + BUDGET_MS;
+      let count = 0;
+      for await (const { runPks, last } of walkRuns(db, { filter, firstBatch: 256 })) {
+        const items = itemsInRuns(db, filter, runPks, () => sql`1`, EXACT_UP_TO + 1 - count);
+        const [batch] = await db.select({ count: num(sql`count(*)`) }, sql`from ${items} counted`);
+        count += batch?.count ?? 0;
+        if (count > EXACT_UP_TO) return { count: EXACT_UP_TO, accuracy: "at_least" };
+        if (!last && performance.now() > deadline) return { count, accuracy: "at_least" };
+      }
+      return { count, accuracy: "exact" };
+    },
+    { signal },
+  );
+}

@@ -1,0 +1,52 @@
+import { getConfig } from "@/lib/config";
+import { isAppError } from "@/lib/errors";
+import { VIEW_LIMIT } from "@/lib/values/limits";
+import { capped, collect, tooLarge } from "@/lib/values/stream";
+import { findInWholeValue } from "@/lib/values/whole";
+import type { XcomRow } from "@/lib/xcom";
+import { read } from "../read";
+import type { FoundRow } from "../xcoms/rows";
+import { cursorAfter, type Scan, type Scanned, scanRows } from "../xcoms/scan";
+import { streamStoredValue } from "./stored-value";
+
+const CANDIDATES_PER_SCAN = 200;
+
+/** The whole stored value of a listed row, up to the size that can be decoded. */
+export async function wholeValue({ row, whole }: FoundRow, signal?: AbortSignal): Promise<Uint8Array> {
+  if (row.bytes > VIEW_LIMIT) throw tooLarge(VIEW_LIMIT);
+  return whole ?? collect(capped(streamStoredValue(row.id, signal), VIEW_LIMIT));
+}
+
+/** Whether a failure is one value's own, and leaves the other rows good. */
+export const spoilsOneValue = (error: unknown) =>
+  isAppError(error) && ["value_too_large", "value_too_costly", "value_changed", "not_found"].includes(error.code);
+
+/** `scanRows`, with a search checked against what the user would see of each value. */
+export async function matchingRows(scan: Scan, signal?: AbortSignal): Promise<Scanned & { unsearched: XcomRow[] }> {
+  const { search, limit, deadline, deadlineWithRows = deadline } = scan;
+  const unsearched: XcomRow[] = [];
+  if (search === undefined) return { ...(await read((db) => scanRows(db, scan), { signal })), unsearched };
+
+  const found: FoundRow[] = [];
+  const done = () => found.length >= limit || performance.now() > (found.length > 0 ? deadlineWithRows : deadline);
+  let resume = scan.from;
+  do {
+    const from = resume;
+    const candidates = await read((db) => scanRows(db, { ...scan, from, limit: CANDIDATES_PER_SCAN }), { signal });
+    for (const candidate of candidates.found) {
+      const { row } = candidate;
+      try {
+        const match = await findInWholeValue(await wholeValue(candidate, signal), row.key, search, getConfig().sensitiveNames);
+        if (match) found.push({ ...candidate, row: { ...row, match } });
+      } catch (error) {
+        if (!spoilsOneValue(error)) throw error;
+        unsearched.push(row);
+      }
+      // Small values are quick, so only a large one is worth stopping after.
+      const stop = candidate.whole ? found.length >= limit : done();
+      if (stop) return { found, unsearched, resume: cursorAfter(candidate, from?.backward ?? false) };
+    }
+    resume = candidates.resume;
+  } while (resume && !done());
+  return { found, unsearched, resume };
+}
