@@ -19,7 +19,7 @@ const TIME_LIMIT_FACTOR = 6;
 /** Large values queue, so that they never hold all the connections. */
 const largeReads = singleton("large reads", () => pLimit(2));
 
-async function* chunksAt(db: Db, position: Position): AsyncGenerator<Uint8Array> {
+async function* chunksAt(db: Db, position: Position, atMost: number): AsyncGenerator<Uint8Array> {
   // Where each chunk costs a statement that reads the whole value, fewer are better.
   const step = integer(db.dialect.engine === "postgres" ? MEGABYTE / 2 : 8 * MEGABYTE);
   const size = sql`length(whole.content)`;
@@ -47,6 +47,7 @@ async function* chunksAt(db: Db, position: Position): AsyncGenerator<Uint8Array>
       }
       received += chunk.length;
       yield chunk;
+      if (received >= atMost) return;
     }
     if (received === before) throw xcomGone();
   }
@@ -63,8 +64,13 @@ async function spoolFile(): Promise<FileHandle> {
 /**
  * The serialized value, exactly: JSON text in UTF-8, or a pickle.
  * A long one passes through a temporary file, so that a slow reader holds neither memory nor a connection.
+ * Reading stops with the chunk that reaches `atMost` bytes.
  */
-export async function* streamStoredValue(id: string, signal?: AbortSignal): AsyncGenerator<Uint8Array> {
+export async function* streamStoredValue(
+  id: string,
+  signal?: AbortSignal,
+  atMost = Infinity,
+): AsyncGenerator<Uint8Array> {
   const { position, whole, row } = await read((db) => rowAt(db, decodeXcomId(id)), { signal });
   if (whole || row.bytes === 0) return yield whole ?? Buffer.from("null");
 
@@ -72,7 +78,7 @@ export async function* streamStoredValue(id: string, signal?: AbortSignal): Asyn
   try {
     const spool = async (db: Db) => {
       let written = 0;
-      for await (const chunk of chunksAt(db, position))
+      for await (const chunk of chunksAt(db, position, atMost))
         written += (await file.write(chunk, 0, chunk.length, written)).bytesWritten;
     };
     await largeReads(() =>

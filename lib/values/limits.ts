@@ -1,4 +1,4 @@
-const MB = 1024 * 1024;
+const MB = 1_000_000;
 
 /** A larger value is only streamed as a download. */
 export const VIEW_LIMIT = 32 * MB;
@@ -10,6 +10,6 @@ export const CUT_MARK = "\u0018";
 export const TEXT_LIMIT = 100_000;
 
 /** What a compressed object may expand to, even as a download. */
-export const EXPANSION_LIMIT = 1024 * MB;
+export const EXPANSION_LIMIT = 1000 * MB;
 
 export const megabytes = (bytes: number) => `${Math.round(bytes / MB).toLocaleString("en")} MB`;

@@ -1,0 +1,17 @@
+import { route } from "@/app/api/route-helpers";
+import { valueContent } from "@/lib/values/serve";
+import { toWebStream } from "@/lib/values/stream";
+import { type ValueRoute, valueRequest } from "../value-request";
+
+/** What the viewer loads. Its formats are not part of the documented API. */
+export const GET = route<ValueRoute>(async (request) => {
+  const { open, masking, decode, inStore } = await valueRequest(request);
+  const { format, chunks } = await valueContent(open, masking, decode);
+  const headers = {
+    "Content-Type": "application/octet-stream",
+    "X-Content-Type-Options": "nosniff",
+    "X-Value-Format": format,
+    "X-Value-In-Store": String(inStore),
+  };
+  return new Response(toWebStream(chunks), { headers });
+});

@@ -1,0 +1,81 @@
+"use client";
+
+import { type PointerEvent, useMemo, useState } from "react";
+import { formatCount } from "@/lib/format";
+import { plainText } from "@/lib/values/display";
+import { placesToDraw, type Series } from "@/lib/values/series";
+import type { Value } from "@/lib/values/tree";
+
+const STRETCHES = 300;
+const MAX_DOTS = 60;
+
+/** A line through a list of numbers. The figures beside it are the items' own digits, except for the mean. */
+export function Chart({
+  series,
+  items,
+  onPick,
+}: {
+  series: Series;
+  items: Value[];
+  onPick(index: number): void;
+}) {
+  const [hovered, setHovered] = useState<number | null>(null);
+  const { points, lowest, highest, mean, gaps } = series;
+  const places = useMemo(() => placesToDraw(series, STRETCHES), [series]);
+  // Halved, so that the span of two extreme floats does not overflow.
+  const half = (at: number) => (points[at] ?? Number.NaN) / 2;
+  const span = half(highest) - half(lowest);
+  const x = (at: number) => (100 * at) / (points.length - 1);
+  const y = (at: number) => (span ? 100 - 100 * ((half(at) - half(lowest)) / span) : 50);
+  const present = (at?: number) => at !== undefined && !Number.isNaN(points[at]);
+  const line = places.map((at, step) =>
+    present(at) ? `${present(places[step - 1]) ? "L" : "M"}${x(at)},${y(at)}` : "",
+  );
+  const dots = (chosen: number[]) =>
+    chosen
+      .filter(present)
+      .map((at) => `M${x(at)},${y(at)}h0`)
+      .join("");
+  const placeOf = ({ clientX, currentTarget }: PointerEvent) => {
+    const { left, width } = currentTarget.getBoundingClientRect();
+    return Math.round(Math.max(0, Math.min(1, (clientX - left) / width)) * (points.length - 1));
+  };
+  const figure = (at: number) => plainText(items[at] ?? null);
+  const figures = {
+    count: formatCount(points.length),
+    min: figure(lowest),
+    max: figure(highest),
+    mean: `≈ ${Number(mean.toPrecision(6))}`,
+    ...(gaps > 0 && { "not drawn": formatCount(gaps) }),
+    ...(hovered !== null && { [`item ${hovered}`]: figure(hovered) }),
+  };
+
+  return (
+    <figure className="border-b px-4 pt-4 pb-2">
+      <svg
+        role="img"
+        aria-label={`Line chart of ${figures.count} numbers from ${figures.min} to ${figures.max}`}
+        viewBox="0 0 100 100"
+        preserveAspectRatio="none"
+        strokeLinecap="round"
+        strokeLinejoin="round"
+        onPointerMove={(event) => setHovered(placeOf(event))}
+        onPointerLeave={() => setHovered(null)}
+        onPointerUp={(event) => onPick(placeOf(event))}
+        className="h-28 w-full overflow-visible fill-none stroke-accent *:[vector-effect:non-scaling-stroke]"
+      >
+        <path d="M0,0H100M0,100H100" className="stroke-line" />
+        <path d={line.join("")} strokeWidth={1.5} />
+        <path d={dots(points.length <= MAX_DOTS ? places : [])} strokeWidth={5} />
+        <path d={dots(hovered === null ? [] : [hovered])} strokeWidth={9} />
+      </svg>
+      <figcaption className="mt-3 flex gap-x-4 overflow-hidden text-xs whitespace-nowrap max-sm:flex-wrap">
+        {Object.entries(figures).map(([name, text]) => (
+          <span key={name} className="text-muted">
+            {name} <span className="font-mono text-ink">{text}</span>
+          </span>
+        ))}
+      </figcaption>
+    </figure>
+  );
+}

@@ -1,0 +1,43 @@
+"use client";
+
+import { useMemo } from "react";
+import { openEnvelope } from "@/lib/values/envelopes";
+import { parseJsonText } from "@/lib/values/json";
+import { nodesOn, type Path } from "@/lib/values/path";
+import { seriesOf } from "@/lib/values/series";
+import { tableOf } from "@/lib/values/table";
+import { type Container, isContainer, type Value } from "@/lib/values/tree";
+
+/** Telling whether a list is a table reads all of it, and each move of the selection asks again. */
+function remembered<T>(compute: (value: Value) => T | null) {
+  const results = new WeakMap<Container, T | null>();
+  return (value: Value) => {
+    if (!isContainer(value)) return null;
+    if (!results.has(value)) results.set(value, compute(value));
+    return results.get(value) ?? null;
+  };
+}
+
+const asTable = remembered(tableOf);
+const asSeries = remembered(seriesOf);
+
+/** The innermost node on the path that has such a view. */
+function nearest<T>(root: Value, path: Path, view: (value: Value) => T | null) {
+  const nodes = nodesOn(root, path);
+  for (let depth = nodes.length - 1; depth >= 0; depth--) {
+    const node = nodes[depth] ?? null;
+    const data = view(node);
+    if (data) return { data, node: node as Container, path: path.slice(0, depth) };
+  }
+  return null;
+}
+
+/** The views that the selected node, or a list around it, can be given. */
+export function useViews(root: Value, path: Path) {
+  const selected = nodesOn(root, path).at(-1) ?? null;
+  const parsed = useMemo(
+    () => (typeof selected === "string" ? parseJsonText(selected, { revive: openEnvelope }) : undefined),
+    [selected],
+  );
+  return { selected, parsed, table: nearest(root, path, asTable), chart: nearest(root, path, asSeries) };
+}

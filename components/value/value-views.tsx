@@ -1,0 +1,131 @@
+"use client";
+
+import { type ReactNode, useMemo } from "react";
+import { CopyButton } from "@/components/ui/copy-button";
+import { Tabs } from "@/components/ui/tabs";
+import { useUrlState } from "@/components/ui/use-url-state";
+import { display } from "@/lib/values/display";
+import { downloadName } from "@/lib/values/download-name";
+import { fromPointer, type Path, toPointer } from "@/lib/values/path";
+import { isContainer } from "@/lib/values/tree";
+import type { XcomRow } from "@/lib/xcom";
+import { Chart } from "./chart";
+import type { LoadedValue } from "./load-value";
+import { ParsedView } from "./parsed-view";
+import { RawView } from "./raw-view";
+import { describeValue, SelectionBar } from "./selection-bar";
+import { TableView } from "./table-view";
+import { TextView } from "./text-view";
+import { TreeView } from "./tree-view";
+import { useViews } from "./use-views";
+
+const LABELS = {
+  table: "Table",
+  chart: "Chart",
+  tree: "Tree",
+  text: "Text",
+  json: "Parsed JSON",
+  raw: "Raw",
+};
+type ViewId = keyof typeof LABELS;
+
+interface ValueViewsProps {
+  row: XcomRow;
+  loaded: LoadedValue;
+  rawUrl: string;
+  actions: ReactNode;
+  notes: ReactNode;
+}
+
+/** The tabs that a value earns, and the one that the address names. */
+export function ValueViews({ row, loaded, rawUrl, actions, notes }: ValueViewsProps) {
+  const [params, setParams] = useUrlState();
+  const { value: root, problem } = loaded;
+  const pointer = params.get("path") ?? "";
+  const path = useMemo(() => fromPointer(root, pointer), [root, pointer]);
+  const { selected, parsed, table, chart } = useViews(root, path);
+  const rootViews = useViews(root, []);
+
+  const branching = isContainer(root) && root.items.length > 0;
+  const offered: Record<ViewId, unknown> = {
+    table,
+    chart,
+    tree: branching,
+    text: !branching || typeof selected === "string",
+    json: parsed !== undefined,
+    raw: true,
+  };
+  const ids = (Object.keys(LABELS) as ViewId[]).filter((id) => id === "raw" || (offered[id] && !problem));
+  const usual: ViewId = problem
+    ? "raw"
+    : rootViews.table
+      ? "table"
+      : rootViews.chart
+        ? "chart"
+        : branching
+          ? "tree"
+          : "text";
+  const view = ids.find((id) => id === params.get("view")) ?? (ids.includes(usual) ? usual : "tree");
+  const select = (target: Path) => setParams({ path: toPointer(root, target) });
+  const tabs = ids.map((id) => ({
+    id,
+    label: id === "text" && typeof selected !== "string" ? "Value" : LABELS[id],
+  }));
+
+  return (
+    <>
+      <div className="flex shrink-0 flex-wrap items-center justify-between gap-x-2 border-b px-1">
+        <Tabs
+          label="View"
+          tabs={tabs}
+          selected={view}
+          onSelect={(id) => setParams({ view: id === usual ? null : id }, "push")}
+        />
+        {actions}
+      </div>
+      {notes}
+      {view === "chart" && chart && (
+        <Chart series={chart.data} items={chart.node.items} onPick={(at) => select([...chart.path, at])} />
+      )}
+      {(view === "tree" || view === "chart") && <TreeView root={root} path={path} onSelect={select} />}
+      {view === "table" && table && (
+        <TableView
+          key={table.path.join()}
+          table={table.data}
+          path={path.slice(table.path.length)}
+          onSelect={(cell) => select([...table.path, ...cell])}
+          csvName={loaded.partial ? null : downloadName(row, "csv")}
+        />
+      )}
+      {view === "text" && (
+        <>
+          <div className="flex items-center justify-between px-3 pt-2">
+            <span className="tag">
+              {loaded.masked && selected === "***" ? `${row.type} · masked` : describeValue(selected)}
+            </span>
+            {typeof selected === "string" && !loaded.partial && (
+              <CopyButton label="Copy text" text={selected} />
+            )}
+          </div>
+          <TextView
+            links
+            label="Value"
+            text={typeof selected === "string" && selected.trim() ? selected : display(selected)}
+          />
+        </>
+      )}
+      {view === "json" && parsed !== undefined && <ParsedView key={pointer} root={parsed} />}
+      {view === "raw" &&
+        (loaded.text === undefined ? (
+          <RawView url={rawUrl} />
+        ) : (
+          <TextView label="Stored value" text={loaded.text} />
+        ))}
+      {path.length > 0 && ["tree", "chart", "table"].includes(view) && (
+        <SelectionBar root={root} path={path}>
+          <CopyButton label="Link" text={() => location.href} />
+        </SelectionBar>
+      )}
+    </>
+  );
+}
