@@ -3,8 +3,10 @@ import { GeistSans } from "geist/font/sans";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { Header } from "@/components/shell/header";
+import { TriggerActionsProvider } from "@/components/trigger/actions-context";
 import { PreferencesProvider } from "@/components/ui/preferences";
 import { getConfig } from "@/lib/config";
+import { trigger, unpause } from "./actions/trigger";
 import { readPreferences } from "./preferences";
 import "./globals.css";
 
@@ -18,7 +20,9 @@ export default async function RootLayout({ children }: { children: ReactNode }) 
       <body className="flex h-dvh flex-col">
         <PreferencesProvider initial={preferences}>
           <Header demo={demo} readOnly={readOnly} />
-          <main className="flex min-h-0 flex-1 flex-col overflow-auto">{children}</main>
+          <TriggerActionsProvider trigger={trigger} unpause={unpause}>
+            <main className="flex min-h-0 flex-1 flex-col overflow-auto">{children}</main>
+          </TriggerActionsProvider>
         </PreferencesProvider>
       </body>
     </html>

@@ -60,6 +60,10 @@ export interface Layout {
   currentTries: SQL;
   /** Whether `serialized_dag` keeps a row per version of a DAG. */
   versionedDags: boolean;
+  /** Over `dag_run`: it was made by `airflow dags test`. */
+  runIsTest: SQL;
+  /** Up to Airflow 2.9, `try_number` is one less while a task is deferred or waits to be rescheduled. */
+  takesTriesBack: boolean;
 }
 
 /** Table name to column name to type. */

@@ -46,6 +46,8 @@ export const airflow3Shared = {
   },
   dagIsStale: sql`${dag.isStale}`,
   versionedDags: true,
+  runIsTest: sql`${dagRun.triggeredBy} = 'TEST'`,
+  takesTriesBack: false,
 } satisfies Partial<Layout>;
 
 function xcomsAndTries(versioned: boolean, hasHistory: boolean) {
@@ -78,6 +80,8 @@ export function airflow2Layout(hasHistory: boolean): Layout {
     run: { logicalDate: executionDate, runAfter: executionDate, triggeredBy: NULL, dagVersionId: NULL },
     dagIsStale: sql`not ${dag}.is_active`,
     versionedDags: false,
+    runIsTest: sql`(${dagRun.runType} = 'manual' and not ${dagRun}.external_trigger)`,
+    takesTriesBack: !hasHistory,
     ...xcomsAndTries(false, hasHistory),
   };
 }

@@ -18,7 +18,11 @@ export const attempt = pgTable("task_instance", {
 export const region = pgTable("dynamic_region", {
   id: uuid("id").primaryKey(),
   nodeId: identifier("node_id").notNull(),
+  dagId: identifier("dag_id").notNull(),
+  runId: identifier("run_id").notNull(),
+  parentRegionId: uuid("parent_region_id"),
   parentRegionIndex: integer("parent_region_index"),
+  forkedFromRegionId: uuid("forked_from_region_id"),
 });
 
 export const xcomV1 = pgTable("xcom_v1", xcomColumns());

@@ -1,3 +1,4 @@
+import type { TaskRef } from "../xcom";
 import { type Block, blocksAfter } from "./blocks";
 import { parseRecords } from "./parse";
 import { plainLine } from "./text";
@@ -29,6 +30,11 @@ export function downloadLog(log: LogBytes, options: DownloadOptions): ReadableSt
     },
     cancel: () => log.close(),
   });
+}
+
+export function downloadName({ dagId, runId, taskId, mapIndex }: TaskRef, tryNumber: number): string {
+  const parts = [dagId, runId, taskId, ...(mapIndex < 0 ? [] : [mapIndex]), `try${tryNumber}`];
+  return `${parts.join("-").replace(/[^\w.-]/g, "_")}.log`;
 }
 
 function render({ bytes }: Block, { format, mask }: DownloadOptions): Buffer {

@@ -1,16 +1,12 @@
+import { type ParamChanges, withParams } from "../url";
 import { type TaskRef, UNMAPPED } from "../xcom";
 
-type Extra = Record<string, string | number | null | undefined>;
-
-/** The parameters that name a task's log, on `/logs` and in the API. Empty ones are left out. */
-export function logParams(task: TaskRef, extra: Extra = {}): URLSearchParams {
-  const map = task.mapIndex === UNMAPPED ? null : task.mapIndex;
-  const entries = Object.entries({ dag: task.dagId, run: task.runId, task: task.taskId, map, ...extra });
-  return new URLSearchParams(
-    entries.filter(([, value]) => (value ?? "") !== "").map(([name, value]) => [name, String(value)]),
-  );
+/** The query string that names a task's log, on `/logs` and in the API. */
+export function logQuery({ dagId, runId, taskId, mapIndex }: TaskRef, extra: ParamChanges = {}): string {
+  const map = mapIndex === UNMAPPED ? null : mapIndex;
+  return withParams("", { dag: dagId, run: runId, task: taskId, map, ...extra }).slice(1);
 }
 
-export function logHref(task: TaskRef, extra?: Extra): string {
-  return `/logs?${logParams(task, extra)}`;
+export function logHref(task: TaskRef, extra?: ParamChanges): string {
+  return `/logs?${logQuery(task, extra)}`;
 }

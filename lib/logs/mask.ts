@@ -1,5 +1,6 @@
+import { decodeValue } from "../values/decode";
 import { maskText } from "../values/mask-text";
-import { MASK, type Secrets } from "../values/secrets";
+import { MASK, Secrets } from "../values/secrets";
 import { isContainer, type Value } from "../values/tree";
 import { literalPattern, stripAnsi } from "./text";
 import type { LogLine } from "./types";
@@ -90,8 +91,22 @@ function endOfCompound(text: string, open: number): number {
   return text.length;
 }
 
+/** A masker that also knows the secrets in these XComs. */
+export function maskerFor(xcoms: { key: string; bytes: Uint8Array }[], sensitiveNames: string[]): LogMasker {
+  const secrets = new Secrets(sensitiveNames);
+  const known = xcoms.flatMap((xcom) => {
+    try {
+      return secretStrings(decodeValue(xcom), xcom.key, secrets);
+    } catch {
+      // A damaged value is the grid's to report, and must not keep the log from opening.
+      return [];
+    }
+  });
+  return new LogMasker(secrets, known);
+}
+
 /** The strings that the grid hides in a value for their names. */
-export function secretStrings(value: Value, name: string, secrets: Secrets, hidden = false): string[] {
+function secretStrings(value: Value, name: string, secrets: Secrets, hidden = false): string[] {
   const secret = hidden || secrets.isSensitive(name);
   if (typeof value === "string") return secret ? [value] : [];
   if (!isContainer(value)) return [];

@@ -17,6 +17,8 @@ export interface TaskLogFacts
   /** Oldest first; empty when the task has never been tried. */
   tries: (LogTry & { attemptId: string | null })[];
   state: string | null;
+  /** The earlier try that the request's attempt id names (Airflow 3.4). */
+  namedTry?: number;
   region: RegionAddress | null;
   /** The run's own template first, then the newest, which workers write by. */
   templates: string[];

@@ -104,7 +104,7 @@ function normalTime(written: string, assumedZone: string): string | null {
   return Number.isNaN(instant.getTime()) ? null : `${instant.toISOString().slice(0, -5)}${fraction}Z`;
 }
 
-export function toLevel(name: string): Level | null {
+function toLevel(name: string): Level | null {
   const lower = name.trim().toLowerCase();
   return LEVELS.find((level) => level === lower || level === LEVEL_ALIASES[lower]) ?? null;
 }

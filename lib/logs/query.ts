@@ -1,52 +1,54 @@
-import { AppError } from "../errors";
-import { type TaskRef, UNMAPPED } from "../xcom";
-import { toLevel } from "./parse";
-import { LEVELS, type Level } from "./types";
-import type { Position } from "./window";
+import { z } from "zod";
+import { parseQuery, word } from "../query";
+import { UNMAPPED } from "../xcom";
+import { LEVELS, MAX_FIND_LENGTH } from "./types";
 
-export const MAX_FIND_LENGTH = 500;
+const name = z.string().trim();
+const wholeNumber = (least: number, most = Number.MAX_SAFE_INTEGER) => {
+  const error = `it must be a whole number from ${least} to ${most}.`;
+  return z.coerce.number({ error }).int({ error }).min(least, { error }).max(most, { error }).optional();
+};
 
-export interface LogQuery {
-  task: TaskRef;
-  attemptId?: string;
-  tryNumber?: number;
-  level?: Level;
-  find?: string;
-  reveal: boolean;
-  position: Position;
-}
+const parameters = z.object({
+  dag: name,
+  // An offset's plus sign, pasted into an address unencoded, arrives as a space.
+  run: name.transform((run) => run.replace(/(T[\d:.]+) (\d\d:\d\d)/, "$1+$2")),
+  task: name,
+  map: wholeNumber(UNMAPPED, 2 ** 31 - 1),
+  attempt: name.optional(),
+  try: wholeNumber(1),
+  level: word(LEVELS).optional(),
+  find: name.max(MAX_FIND_LENGTH).optional(),
+  reveal: word(["0", "1"]).optional(),
+  format: word(["file", "text"]).default("file"),
+  before: wholeNumber(0),
+  after: wholeNumber(0),
+  line: wholeNumber(0),
+});
 
-export function parseLogQuery(params: URLSearchParams): LogQuery {
-  const text = (name: string) => params.get(name)?.trim() || undefined;
-  const refuse = (message: string): never => {
-    throw new AppError("bad_log_query", message);
-  };
-  const name = (field: string) => {
-    const value = text(field) ?? refuse(`Name the task with dag, run and task; ${field} is missing.`);
-    return value.includes("\0") ? refuse(`${field} holds a NUL character, which no id does.`) : value;
-  };
-  const number = (field: string, least: number, most = Number.MAX_SAFE_INTEGER) => {
-    const value = text(field);
-    if (value === undefined) return undefined;
-    const fits = /^-?\d+$/.test(value) && Number(value) >= least && Number(value) <= most;
-    return fits ? Number(value) : refuse(`${field} must be a whole number from ${least} to ${most}.`);
-  };
-  const level = text("level");
-  const find = params.get("find") ?? "";
-  if (find.length > MAX_FIND_LENGTH) refuse(`Search for at most ${MAX_FIND_LENGTH} characters.`);
+export type LogQuery = ReturnType<typeof parseLogQuery>;
+
+export function parseLogQuery(params: URLSearchParams) {
+  const {
+    dag,
+    run,
+    task,
+    map = UNMAPPED,
+    level,
+    find,
+    format,
+    before,
+    after,
+    ...rest
+  } = parseQuery(parameters, params);
   return {
-    task: {
-      dagId: name("dag"),
-      // An offset's plus sign, pasted into an address unencoded, arrives as a space.
-      runId: name("run").replace(/(T[\d:.]+) (\d\d:\d\d)/, "$1+$2"),
-      taskId: name("task"),
-      mapIndex: number("map", UNMAPPED, 2 ** 31 - 1) ?? UNMAPPED,
-    },
-    attemptId: text("attempt"),
-    tryNumber: number("try", 1),
-    level: level ? (toLevel(level) ?? refuse(`level must be one of ${LEVELS.join(", ")}.`)) : undefined,
-    find: find.trim() || undefined,
-    reveal: text("reveal") === "1",
-    position: { before: number("before", 0), after: number("after", 0), around: number("line", 0) },
+    task: { dagId: dag, runId: run, taskId: task, mapIndex: map },
+    attemptId: rest.attempt,
+    tryNumber: rest.try,
+    level,
+    find,
+    format,
+    reveal: rest.reveal === "1",
+    position: { before, after, around: rest.line },
   };
 }

@@ -20,7 +20,7 @@ export async function searchLog(
   for await (const block of blocksAfter(log, start, SCAN_BLOCK_BYTES)) {
     for (const line of mayMatch(block.bytes) ? recordsAtLevel(block, reading.level) : []) {
       if (line.offset < from || !pattern.test(visibleText(line))) continue;
-      if (!pattern.test(visibleText(reading.mask(line)))) continue;
+      if (reading.mask && !pattern.test(visibleText(reading.mask(line)))) continue;
       if (matches.length === MAX_MATCHES) return { matches, next: line.offset, size: log.size };
       matches.push(line.offset);
     }

@@ -3,6 +3,8 @@ import type { Problem } from "../errors";
 export const LEVELS = ["debug", "info", "warning", "error", "critical"] as const;
 export type Level = (typeof LEVELS)[number];
 
+export const MAX_FIND_LENGTH = 500;
+
 /** One record: a line of the file together with its traceback or continuation lines. */
 export interface LogLine {
   /** Where it starts in the log, in bytes. This is its address: counting lines would mean reading them all. */
@@ -47,6 +49,8 @@ export interface LogPage extends LogWindow {
   source: { kind: "folder" | "api"; location: string; note?: string } | null;
   /** Why there is no log, and where it was looked for. */
   missing: Problem | null;
+  /** The task in Airflow's own interface. */
+  airflowLink: string | null;
 }
 
 export interface LogMatches {

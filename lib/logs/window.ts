@@ -13,7 +13,8 @@ export const SCAN_BUDGET_MS = 1000;
 export interface Reading {
   /** Leaves out records below this level. */
   level?: Level;
-  mask: (line: LogLine) => LogLine;
+  /** Left out to reveal. */
+  mask?: (line: LogLine) => LogLine;
 }
 
 /** With none of these, the window is the last one. */
@@ -52,7 +53,7 @@ export async function readWindow(log: LogBytes, position: Position, reading: Rea
   // The caller already has the lines between the start of the record and the one it asked for.
   const first = after === undefined ? -1 : window.lines.findIndex((line) => line.offset === after);
   if (first > 0) Object.assign(window, { lines: window.lines.slice(first), start: after });
-  return { ...window, lines: window.lines.map(reading.mask) };
+  return reading.mask ? { ...window, lines: window.lines.map(reading.mask) } : window;
 }
 
 async function gather(blocks: AsyncGenerator<Block>, wanted: number, { level }: Reading, from = 0) {

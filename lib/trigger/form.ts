@@ -1,4 +1,7 @@
+import { AppError } from "../errors";
 import { unwrap } from "../serialized-dag";
+import { decodeValue, isPickle } from "../values/decode";
+import { parseJson } from "../values/json";
 import { maskXcom } from "../values/mask";
 import type { Secrets } from "../values/secrets";
 import { field, isAtom, isSequence, mapping, typeName, type Value } from "../values/tree";
@@ -82,6 +85,17 @@ export function triggerForm(dag: Value, earlierConf: Value, secrets: Secrets): T
   return { fields, conf: confText(conf), withheld };
 }
 
+/** The stored conf of a run. */
+export function earlierConf(bytes: Uint8Array): Value {
+  try {
+    return isPickle(bytes) || bytes.length === 0
+      ? decodeValue({ bytes })
+      : parseJson(new TextDecoder().decode(bytes));
+  } catch {
+    throw new AppError("bad_conf", "That run's conf cannot be read. Trigger the DAG afresh instead.", 422);
+  }
+}
+
 /** An object up to Airflow 2.9.2, and a list of pairs since. */
 function paramsOf(dag: Value): [string, Value][] {
   const params = field(dag, "params");
@@ -96,4 +110,17 @@ function listOf(value: Value | undefined): Value[] {
 
 function textOf(value: Value | undefined): string | undefined {
   return typeof value === "string" ? value : undefined;
+}
+
+export interface DagSummary {
+  dagId: string;
+  description: string | null;
+  isPaused: boolean;
+  /** The schedule in words. */
+  schedule: string | null;
+}
+
+/** The answer of `GET /api/trigger/form`. */
+export interface DagForm extends TriggerForm {
+  dag: DagSummary;
 }

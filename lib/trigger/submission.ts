@@ -1,4 +1,5 @@
 import type { Outcome } from "../errors";
+import { withParams } from "../url";
 import type { RunRef } from "../xcom";
 
 /** The code of a trigger that Airflow may or may not have carried out. */
@@ -33,5 +34,5 @@ export function newRunId(now = new Date()): string {
 }
 
 export function runGridHref({ dagId, runId }: RunRef): string {
-  return `/?${new URLSearchParams({ dag: dagId, run: runId })}`;
+  return withParams("/", { dag: dagId, run: runId });
 }

@@ -1,0 +1,17 @@
+import { airflowSite } from "@/app/control";
+import { taskLink } from "@/lib/airflow/links";
+import { parseLogQuery } from "@/lib/logs/query";
+import type { LogPage } from "@/lib/logs/types";
+import { readWindow } from "@/lib/logs/window";
+import { route } from "../route-helpers";
+import { openRequestedLog } from "./open";
+
+export const GET = route(async ({ query }): Promise<LogPage> => {
+  const request = parseLogQuery(query);
+  const site = await airflowSite();
+  const { bytes, mask, region, ...about } = await openRequestedLog(request);
+  const window = await readWindow(bytes, request.position, { level: request.level, mask }).finally(
+    bytes.close,
+  );
+  return { ...window, ...about, airflowLink: site && taskLink(site, request.task, region) };
+});

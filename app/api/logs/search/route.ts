@@ -1,0 +1,13 @@
+import { AppError } from "@/lib/errors";
+import { parseLogQuery } from "@/lib/logs/query";
+import { searchLog } from "@/lib/logs/search";
+import { route } from "../../route-helpers";
+import { openRequestedLog } from "../open";
+
+export const GET = route(async ({ query }) => {
+  const request = parseLogQuery(query);
+  const { find, level, position } = request;
+  if (!find) throw new AppError("bad_parameter", 'Parameter "find": it is required.');
+  const { bytes, mask } = await openRequestedLog(request);
+  return searchLog(bytes, find, position.after ?? 0, { level, mask }).finally(bytes.close);
+});

@@ -1,0 +1,13 @@
+import { z } from "zod";
+import { requireControl } from "@/app/control";
+import { MAX_LISTED_DAGS, triggerableDags } from "@/db/queries/triggerable-dags";
+import { parseQuery } from "@/lib/query";
+import { route } from "../../route-helpers";
+
+const parameters = z.object({ has: z.string().trim().max(250).optional() });
+
+export const GET = route(async ({ query }) => {
+  requireControl();
+  const dags = await triggerableDags(parseQuery(parameters, query));
+  return { dags, more: dags.length === MAX_LISTED_DAGS };
+});

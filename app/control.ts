@@ -1,0 +1,39 @@
+import { read } from "@/db/read";
+import { NO_AIRFLOW_URL } from "@/lib/airflow/check";
+import { airflowClient } from "@/lib/airflow/client";
+import type { AirflowControl } from "@/lib/airflow/control";
+import type { AirflowSite } from "@/lib/airflow/links";
+import { restControl } from "@/lib/airflow/rest-control";
+import { getConfig } from "@/lib/config";
+import { AppError, type Problem } from "@/lib/errors";
+
+const READ_ONLY: Problem = {
+  code: "read_only",
+  message: "Triggering and unpausing are switched off. Start XCom Browser without --read-only to use them.",
+};
+
+/** Why nothing can be triggered as configured, or null when it can. */
+export function controlProblem(): Problem | null {
+  const { readOnly, demo, airflow } = getConfig();
+  if (readOnly) return READ_ONLY;
+  return demo || airflow ? null : NO_AIRFLOW_URL;
+}
+
+export function requireControl(): void {
+  const problem = controlProblem();
+  if (problem) throw new AppError(problem.code, problem.message, 403);
+}
+
+export async function getControl(): Promise<AirflowControl> {
+  requireControl();
+  const { demo, airflow } = getConfig();
+  if (airflow && !demo) return restControl(airflowClient(airflow));
+  return (await import("@/examples/demo/control")).demoControl;
+}
+
+/** Airflow's own interface, when its address is known. The database tells its version, so the API may be down. */
+export async function airflowSite(): Promise<AirflowSite | null> {
+  const { airflow } = getConfig();
+  if (!airflow) return null;
+  return { url: airflow.url, major: await read(async (db) => (db.layout.name === "2.x" ? 2 : 3)) };
+}

@@ -1,0 +1,45 @@
+import Link from "next/link";
+import { LogView } from "@/components/logs/log-view";
+import { Empty } from "@/components/ui/notice";
+import { attempt } from "@/lib/errors";
+import { parseLogQuery } from "@/lib/logs/query";
+import { type PageSearchParams, toSearchParams } from "@/lib/query";
+import { taskLabel } from "@/lib/run";
+import { withParams } from "@/lib/url";
+
+export const metadata = { title: "Log" };
+
+export default async function LogPage({ searchParams }: { searchParams: Promise<PageSearchParams> }) {
+  // The viewer reads the other parameters, and reports their faults beside its controls.
+  const { dag, run, task: taskId, map, attempt: attemptId } = await searchParams;
+  const query = await attempt(() =>
+    parseLogQuery(toSearchParams({ dag, run, task: taskId, map, attempt: attemptId })),
+  );
+  if (!query.ok) {
+    return (
+      <Empty title="This address names no task" heading="h1">
+        <p>{query.error.message}</p>
+        <Link href="/" className="link">
+          Open a log from a row of the grid
+        </Link>
+      </Empty>
+    );
+  }
+  const { task } = query.value;
+  const crumb = "text-muted hover:text-ink hover:underline";
+  return (
+    <>
+      <div className="flex shrink-0 flex-wrap gap-x-2 border-b px-3 py-2 font-mono text-xs wrap-anywhere">
+        <Link prefetch={false} href={withParams("/", { dag: task.dagId })} className={crumb}>
+          {task.dagId}
+        </Link>
+        /
+        <Link prefetch={false} href={withParams("/", { dag: task.dagId, run: task.runId })} className={crumb}>
+          {task.runId}
+        </Link>
+        /<h1 className="font-semibold">{taskLabel({ ...task, iteration: null })}</h1>
+      </div>
+      <LogView task={task} attemptId={query.value.attemptId} />
+    </>
+  );
+}

@@ -1,0 +1,93 @@
+import clsx from "clsx";
+import { type MouseEvent, useState } from "react";
+import type { Level, LogLine } from "@/lib/logs/types";
+import { formatTime } from "@/lib/time";
+import { usePreferences } from "../ui/preferences";
+import { setUrlState } from "../ui/use-url-state";
+import { LogText } from "./log-text";
+
+/** A longer record shows this much until asked, which keeps a logged 300 KB value from burying the rest. */
+const SHORT_CHARACTERS = 2000;
+const SHORT_TRACEBACK_CHARACTERS = 20_000;
+
+const LEVEL_LOOKS: Record<Level, { label: string; colour: string; row?: string }> = {
+  debug: { label: "DEBUG", colour: "text-muted" },
+  info: { label: "INFO", colour: "text-muted" },
+  warning: { label: "WARN", colour: "text-warn", row: "bg-warn-soft/60" },
+  error: { label: "ERROR", colour: "text-bad", row: "bg-bad-soft/60" },
+  critical: { label: "CRIT", colour: "text-bad", row: "bg-bad-soft/60" },
+};
+
+export interface RowView {
+  wrap: boolean;
+  find: string;
+  tryNumber: number;
+  lineHref(offset: number): string;
+}
+
+export function LogRow({ line, chosen, view }: { line: LogLine; chosen: boolean; view: RowView }) {
+  const [{ zone }] = usePreferences();
+  const [expanded, setExpanded] = useState(false);
+  const { offset, time, level, message, fields = "", origin } = line;
+  const look = level && LEVEL_LOOKS[level];
+  const short = level === "error" || level === "critical" ? SHORT_TRACEBACK_CHARACTERS : SHORT_CHARACTERS;
+  const limit = expanded || (chosen && view.find) ? Number.POSITIVE_INFINITY : short;
+  const length = message.length + fields.length;
+
+  function choose(event: MouseEvent) {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    setUrlState({ line: offset, try: view.tryNumber });
+  }
+
+  return (
+    <div
+      data-offset={offset}
+      aria-current={chosen || undefined}
+      className={clsx(
+        "flex gap-2 px-2",
+        chosen ? "bg-accent-soft shadow-[inset_2px_0_var(--color-accent)]" : look?.row,
+      )}
+    >
+      <a
+        href={view.lineHref(offset)}
+        onClick={choose}
+        // One tab stop for each line would put hundreds between the toolbar and the footer.
+        tabIndex={chosen ? 0 : -1}
+        title={["Link to this line", time, origin].filter(Boolean).join("\n")}
+        className="w-[8ch] shrink-0 self-start text-muted select-none hover:underline"
+      >
+        {time ? clock(time, zone) : "·"}
+      </a>
+      <span className={clsx("w-[5ch] shrink-0 select-none", look?.colour, !look?.row && "max-sm:hidden")}>
+        {look?.label}
+      </span>
+      <div
+        className={clsx(
+          "min-w-0 flex-1",
+          view.wrap ? "whitespace-pre-wrap wrap-anywhere" : "whitespace-pre",
+          line.chatter && "text-muted",
+        )}
+      >
+        {message || fields ? <LogText text={message.slice(0, limit)} find={view.find} /> : <br />}
+        {fields && message.length < limit && (
+          <span className="text-muted">
+            {" "}
+            <LogText text={fields.slice(0, limit - message.length)} find={view.find} />
+          </span>
+        )}
+        {length > limit && (
+          <button type="button" className="link ml-1 font-sans" onClick={() => setExpanded(true)}>
+            Show all {length.toLocaleString("en")} characters
+          </button>
+        )}
+      </div>
+    </div>
+  );
+}
+
+/** A time that has no zone is shown as written. */
+function clock(time: string, zone: string): string {
+  const known = time.endsWith("Z") && !Number.isNaN(Date.parse(time));
+  return (known ? formatTime(time, zone) : time).slice(11, 19);
+}

@@ -1,0 +1,59 @@
+import { fieldHint } from "@/lib/trigger/fields";
+import type { ParamField } from "@/lib/trigger/form";
+import { Labelled } from "./labelled";
+
+const BOOLEANS = ["true", "false"].map((value) => ({ label: value, value }));
+
+interface ParamInputProps {
+  field: ParamField;
+  text: string;
+  problem?: string;
+  onChange(text: string): void;
+}
+
+/** Numbers get a text box too: a number box would round a large integer. */
+export function ParamInput({ field, text, problem, onChange }: ParamInputProps) {
+  const { name, title, kind, required, nullable, hiddenDefault } = field;
+  const hint = [title && name, required && "required", fieldHint(field)].filter(Boolean).join(", ");
+  const placeholder = hiddenDefault ? "The DAG's default, not shown" : nullable ? "null" : undefined;
+  const shared = {
+    value: text,
+    onChange: (event: { target: { value: string } }) => onChange(event.target.value),
+  };
+  const choices = kind === "boolean" ? BOOLEANS : field.choices;
+  const lines = kind === "json" || text.includes("\n") || field.schema.includes('"multiline"');
+  return (
+    <Labelled label={title ?? name} hint={hint} help={field.description} problem={problem}>
+      {(control) => {
+        if (choices.length === 0 && !lines)
+          return <input {...control} {...shared} placeholder={placeholder} />;
+        if (choices.length === 0) {
+          return (
+            <textarea
+              {...control}
+              {...shared}
+              placeholder={placeholder}
+              rows={1}
+              className={`${control.className} field-sizing-content max-h-40`}
+            />
+          );
+        }
+        const others = [...new Set([text, ...(placeholder ? [""] : [])])].filter(
+          (value) => !choices.some((choice) => choice.value === value),
+        );
+        return (
+          <select {...control} {...shared}>
+            {[
+              ...others.map((value) => ({ value, label: value || (placeholder ?? "Choose…") })),
+              ...choices,
+            ].map(({ value, label }) => (
+              <option key={value} value={value}>
+                {label}
+              </option>
+            ))}
+          </select>
+        );
+      }}
+    </Labelled>
+  );
+}

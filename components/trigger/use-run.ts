@@ -1,0 +1,49 @@
+import { useRouter } from "next/navigation";
+import { useEffect, useState } from "react";
+import type { Problem } from "@/lib/errors";
+import { type RunAnswer, runHasEnded } from "@/lib/run";
+import { withParams } from "@/lib/url";
+import type { RunRef } from "@/lib/xcom";
+import { fetchApi } from "../ui/use-api";
+
+/** An ended run is still watched, because its tasks can be cleared. */
+const INTERVAL_MS = { running: 1000, otherwise: 10_000 };
+/** A run that ended this recently may have done so after the page was rendered. */
+const JUST_ENDED_MS = 30_000;
+
+/** Polls a run, and has the page's server components rendered again whenever it has changed. */
+export function useRun({ dagId, runId }: RunRef): { run?: RunAnswer; error?: Problem } {
+  const router = useRouter();
+  const [state, setState] = useState<{ run?: RunAnswer; error?: Problem }>({});
+  useEffect(() => {
+    const left = new AbortController();
+    let timer: ReturnType<typeof setTimeout>;
+    let seen: string | undefined;
+    async function poll() {
+      if (document.hidden && seen) {
+        timer = setTimeout(poll, INTERVAL_MS.running);
+        return;
+      }
+      const answer = await fetchApi<RunAnswer>(
+        withParams("/api/run", { dag: dagId, run: runId }),
+        left.signal,
+      );
+      if (left.signal.aborted) return;
+      const running = answer.ok && !runHasEnded(answer.value);
+      timer = setTimeout(poll, running ? INTERVAL_MS.running : INTERVAL_MS.otherwise);
+      if (!answer.ok) return setState(({ run }) => ({ run, error: answer.error }));
+
+      const now = JSON.stringify(answer.value);
+      const settled = !running && Date.now() - Date.parse(answer.value.endDate ?? "") > JUST_ENDED_MS;
+      if (now !== seen && (seen || !settled)) router.refresh();
+      seen = now;
+      setState({ run: answer.value });
+    }
+    poll();
+    return () => {
+      left.abort();
+      clearTimeout(timer);
+    };
+  }, [dagId, runId, router]);
+  return state;
+}

@@ -1,0 +1,40 @@
+import { useRef, useState } from "react";
+import type { Outcome } from "@/lib/errors";
+import { newRunId, type Submission, type Triggered, UNCONFIRMED } from "@/lib/trigger/submission";
+import { useTriggerActions } from "./actions-context";
+
+const NO_ANSWER: Outcome<never> = {
+  ok: false,
+  error: {
+    code: UNCONFIRMED,
+    message:
+      "XCom Browser did not answer. Triggering again looks for the run first, so it is never made twice.",
+  },
+};
+
+/** Sends one trigger at a time. After one that got no answer, the next takes its run id, so that it can be looked for. */
+export function useSubmit(onTriggered: (triggered: Triggered) => void) {
+  const { trigger } = useTriggerActions();
+  const [outcome, setOutcome] = useState<Outcome<Triggered>>();
+  const [sending, setSending] = useState(false);
+  // A ref, because the second click of a double click can come before the button is drawn disabled.
+  const taken = useRef(false);
+  const unconfirmed = useRef<string>(undefined);
+
+  async function submit(request: Omit<Submission, "repeated">) {
+    if (taken.current) return;
+    taken.current = true;
+    setSending(true);
+    const runId = request.runId || unconfirmed.current || newRunId();
+    const answer = await trigger({ ...request, runId, repeated: runId === unconfirmed.current }).catch(
+      () => NO_ANSWER,
+    );
+    setOutcome(answer);
+    setSending(false);
+    if (answer.ok) return onTriggered(answer.value);
+    if (answer.error.code === UNCONFIRMED) unconfirmed.current = runId;
+    taken.current = false;
+  }
+
+  return { submit, sending, outcome };
+}
