@@ -1,4 +1,4 @@
-"""Makes seeded xcom_pull calls and writes down what each returns. Every value names the XCom that holds it."""
+"""Makes seeded xcom_pull calls and writes down what each returns. Each value names its own XCom."""
 
 import json
 import os
