@@ -1,3 +1,18 @@
-export default function Page() {
-  return null;
+import { Grid } from "@/components/grid/grid";
+import { listXcoms } from "@/db/queries/list-xcoms";
+import { lastKnownLayout } from "@/db/read";
+import { attempt } from "@/lib/errors";
+import { gridQuery, parseGridRequest } from "@/lib/grid/request";
+import { type PageSearchParams, toSearchParams } from "@/lib/query";
+
+export default async function GridPage({ searchParams }: { searchParams: Promise<PageSearchParams> }) {
+  const given = [...toSearchParams(await searchParams)];
+  const params = new URLSearchParams(
+    given.filter(([name, value]) => Object.hasOwn(gridQuery.shape, name) && value.trim()),
+  );
+  const listing = await attempt(async () => {
+    const request = parseGridRequest(params);
+    return { page: await listXcoms(request), query: params.toString(), limit: request.limit };
+  });
+  return <Grid listing={listing} keepsEarlierTries={(await lastKnownLayout())?.name === "3.4"} />;
 }

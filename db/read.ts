@@ -106,3 +106,11 @@ export async function closeDatabase(): Promise<void> {
   drivers.clear();
   await Promise.allSettled(open.map(async (driver) => (await driver).close()));
 }
+
+/** The layout as last read, for a hint in the interface that is not worth a query. */
+export async function lastKnownLayout(): Promise<Layout | undefined> {
+  return currentDriver().then(
+    (driver) => layouts.get(driver)?.layout,
+    () => undefined,
+  );
+}

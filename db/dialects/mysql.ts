@@ -15,8 +15,7 @@ export const mysqlDialect: Dialect = {
       storedSize: (value) => sql`json_storage_size(${value})`,
       storedSizeIsExact: false,
       previewLimit: MEGABYTE,
-      holdsAny: (value, fragments) =>
-        anyOf(...fragments.map((fragment) => holds(value, fragment))),
+      holdsAny: (value, fragments) => anyOf(...fragments.map((fragment) => holds(value, fragment))),
     },
     bytes: {
       bytes: (value) => sql`${value}`,
@@ -26,11 +25,7 @@ export const mysqlDialect: Dialect = {
       isPickle: (value) => sql`substr(${value}, 1, 1) = x'80'`,
       // latin1 accepts any byte, and Airflow 2 escapes everything beyond ASCII.
       holdsAny: (value, fragments) =>
-        anyOf(
-          ...fragments.map((fragment) =>
-            holds(sql`convert(${value} using latin1)`, fragment),
-          ),
-        ),
+        anyOf(...fragments.map((fragment) => holds(sql`convert(${value} using latin1)`, fragment))),
     },
   },
   lateral: true,

@@ -23,7 +23,11 @@ export const postgresDialect: Dialect = {
       storedSizeIsExact: true,
       previewLimit: MEGABYTE,
       isPickle: (value) => sql`substr(${value}, 1, 1) = decode('80', 'hex')`,
-      holdsAny: (value, fragments) => matchesAny(sql`encode(${value}, 'escape')`, fragments.map((fragment) => fragment.replaceAll("\\", "\\\\"))),
+      holdsAny: (value, fragments) =>
+        matchesAny(
+          sql`encode(${value}, 'escape')`,
+          fragments.map((fragment) => fragment.replaceAll("\\", "\\\\")),
+        ),
     },
   },
   lateral: true,

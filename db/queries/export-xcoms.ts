@@ -12,7 +12,9 @@ const UNSEARCHED = { note: "Too large to search, so it may or may not match." };
 
 async function exportedValue(found: FoundRow, signal?: AbortSignal): Promise<ExportedValue> {
   try {
-    return { json: await valueAsJson(await wholeValue(found, signal), found.row.key, getConfig().sensitiveNames) };
+    return {
+      json: await valueAsJson(await wholeValue(found, signal), found.row.key, getConfig().sensitiveNames),
+    };
   } catch (error) {
     if (!spoilsOneValue(error)) throw error;
     return { note: (error as Error).message };
@@ -20,7 +22,11 @@ async function exportedValue(found: FoundRow, signal?: AbortSignal): Promise<Exp
 }
 
 /** Every row that matches, a page at a time and only as fast as it is read. No connection is held in between. */
-export async function* exportXcoms(request: GridRequest, format: ExportFormat, signal?: AbortSignal): AsyncGenerator<Uint8Array> {
+export async function* exportXcoms(
+  request: GridRequest,
+  format: ExportFormat,
+  signal?: AbortSignal,
+): AsyncGenerator<Uint8Array> {
   const { header, line } = EXPORT_FORMATS[format];
   let pending = header;
   let cursor: GridRequest["cursor"];

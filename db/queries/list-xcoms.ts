@@ -42,7 +42,11 @@ export async function findPage(request: GridRequest, signal?: AbortSignal): Prom
     ? { resume: undefined, ...(await sortedXcoms({ ...request, limit: limit + 1 }, sort, signal)) }
     : await matchingRows({ filter, search, from: cursor, limit: limit + 1, ...budget }, signal);
   const last = found.length > limit ? found[limit - 1] : undefined;
-  return { found: found.slice(0, limit), unsearched, onward: last ? cursorAt(last, cursor?.backward ?? false, request) : resume };
+  return {
+    found: found.slice(0, limit),
+    unsearched,
+    onward: last ? cursorAt(last, cursor?.backward ?? false, request) : resume,
+  };
 }
 
 async function progressAt(cursor: Cursor, signal?: AbortSignal): Promise<XcomPage["unfinished"]> {
@@ -53,7 +57,9 @@ async function progressAt(cursor: Cursor, signal?: AbortSignal): Promise<XcomPag
         {
           oldest: num(sql`(select min(id) from ${dagRun})`),
           newest: num(sql`(select max(id) from ${dagRun})`),
-          reached: nullable(time(sql`(select ${db.layout.run.runAfter} from ${dagRun} where id = ${integer(runPk)})`)),
+          reached: nullable(
+            time(sql`(select ${db.layout.run.runAfter} from ${dagRun} where id = ${integer(runPk)})`),
+          ),
         },
         sql``,
       ),
@@ -69,7 +75,9 @@ export async function listXcoms(request: GridRequest, signal?: AbortSignal): Pro
   const { found, unsearched, onward } = await findPage(request, signal);
   const backward = request.cursor?.backward ?? false;
   const behind = request.cursor && found[0] && cursorAt(found[0], !backward, request);
-  const [next, previous] = (backward ? [behind, onward] : [onward, behind]).map((cursor) => cursor && encodeCursor(cursor));
+  const [next, previous] = (backward ? [behind, onward] : [onward, behind]).map(
+    (cursor) => cursor && encodeCursor(cursor),
+  );
   const rows = found.map(({ row }) => row);
   return {
     rows: backward ? rows.reverse() : rows,

@@ -19,24 +19,36 @@ export async function wholeValue({ row, whole }: FoundRow, signal?: AbortSignal)
 
 /** Whether a failure is one value's own, and leaves the other rows good. */
 export const spoilsOneValue = (error: unknown) =>
-  isAppError(error) && ["value_too_large", "value_too_costly", "value_changed", "not_found"].includes(error.code);
+  isAppError(error) &&
+  ["value_too_large", "value_too_costly", "value_changed", "not_found"].includes(error.code);
 
 /** `scanRows`, with a search checked against what the user would see of each value. */
-export async function matchingRows(scan: Scan, signal?: AbortSignal): Promise<Scanned & { unsearched: XcomRow[] }> {
+export async function matchingRows(
+  scan: Scan,
+  signal?: AbortSignal,
+): Promise<Scanned & { unsearched: XcomRow[] }> {
   const { search, limit, deadline, deadlineWithRows = deadline } = scan;
   const unsearched: XcomRow[] = [];
   if (search === undefined) return { ...(await read((db) => scanRows(db, scan), { signal })), unsearched };
 
   const found: FoundRow[] = [];
-  const done = () => found.length >= limit || performance.now() > (found.length > 0 ? deadlineWithRows : deadline);
+  const done = () =>
+    found.length >= limit || performance.now() > (found.length > 0 ? deadlineWithRows : deadline);
   let resume = scan.from;
   do {
     const from = resume;
-    const candidates = await read((db) => scanRows(db, { ...scan, from, limit: CANDIDATES_PER_SCAN }), { signal });
+    const candidates = await read((db) => scanRows(db, { ...scan, from, limit: CANDIDATES_PER_SCAN }), {
+      signal,
+    });
     for (const candidate of candidates.found) {
       const { row } = candidate;
       try {
-        const match = await findInWholeValue(await wholeValue(candidate, signal), row.key, search, getConfig().sensitiveNames);
+        const match = await findInWholeValue(
+          await wholeValue(candidate, signal),
+          row.key,
+          search,
+          getConfig().sensitiveNames,
+        );
         if (match) found.push({ ...candidate, row: { ...row, match } });
       } catch (error) {
         if (!spoilsOneValue(error)) throw error;

@@ -19,23 +19,40 @@ export interface SortedRows {
 }
 
 function tooMuchToSort(filter: XcomFilter, cause: string): AppError {
-  const narrower = !narrows(filter.dag) ? "a DAG or a run" : narrows(filter.run) ? "a task or a map index" : "a run or a range of logical dates";
-  return new AppError("sort_too_large", `${cause} Filter by ${narrower} to sort these rows, or remove the sort.`, 422);
+  const narrower = !narrows(filter.dag)
+    ? "a DAG or a run"
+    : narrows(filter.run)
+      ? "a task or a map index"
+      : "a run or a range of logical dates";
+  return new AppError(
+    "sort_too_large",
+    `${cause} Filter by ${narrower} to sort these rows, or remove the sort.`,
+    422,
+  );
 }
 
 /** For what only decoding reveals: types, values and which rows a search really matches. */
-async function sortDecoded({ filter, search, cursor, limit }: GridRequest, sort: Sort, signal?: AbortSignal): Promise<SortedRows> {
+async function sortDecoded(
+  { filter, search, cursor, limit }: GridRequest,
+  sort: Sort,
+  signal?: AbortSignal,
+): Promise<SortedRows> {
   const deadline = performance.now() + getConfig().queryTimeoutMs;
   const all: FoundRow[] = [];
   const unsearched: XcomRow[] = [];
   let from: GridRequest["cursor"];
   do {
     const step = await matchingRows({ filter, search, from, limit: DECODED_PER_STEP, deadline }, signal);
-    all.push(...step.found.map(({ row, position }) => ({ row, position, sortValue: sortValueOf(row, sort.column) })));
+    all.push(
+      ...step.found.map(({ row, position }) => ({ row, position, sortValue: sortValueOf(row, sort.column) })),
+    );
     unsearched.push(...step.unsearched);
     from = step.resume;
     if (all.length > MAX_DECODED_ROWS || (from && performance.now() > deadline)) {
-      throw tooMuchToSort(filter, `This sort decodes each value, which is limited to ${formatCount(MAX_DECODED_ROWS)} rows and to the time limit.`);
+      throw tooMuchToSort(
+        filter,
+        `This sort decodes each value, which is limited to ${formatCount(MAX_DECODED_ROWS)} rows and to the time limit.`,
+      );
     }
   } while (from);
 
@@ -48,13 +65,23 @@ async function sortDecoded({ filter, search, cursor, limit }: GridRequest, sort:
 
 const inSql = (sort: Sort): sort is SqlSort => sort.column !== "type" && sort.column !== "value";
 
-export async function sortedXcoms(request: GridRequest, sort: Sort, signal?: AbortSignal): Promise<SortedRows> {
+export async function sortedXcoms(
+  request: GridRequest,
+  sort: Sort,
+  signal?: AbortSignal,
+): Promise<SortedRows> {
   const { filter, search, cursor, limit } = request;
   if (search !== undefined || !inSql(sort)) return sortDecoded(request, sort, signal);
   try {
-    return { found: await read((db) => sortedRows(db, filter, sort, cursor, limit), { signal }), unsearched: [] };
+    return {
+      found: await read((db) => sortedRows(db, filter, sort, cursor, limit), { signal }),
+      unsearched: [],
+    };
   } catch (error) {
     if (!isAppError(error) || error.code !== "query_timeout") throw error;
-    throw tooMuchToSort(filter, `Airflow has no index for this order, and sorting took over ${getConfig().queryTimeoutMs / 1000} s.`);
+    throw tooMuchToSort(
+      filter,
+      `Airflow has no index for this order, and sorting took over ${getConfig().queryTimeoutMs / 1000} s.`,
+    );
   }
 }

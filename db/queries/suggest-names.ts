@@ -17,12 +17,23 @@ const columnOf = (field: NameField) => (source: XcomSource) =>
 
 async function namesInRuns(db: Db, filter: XcomFilter, field: NameField, runPks: number[]) {
   const items = itemsInRuns(db, filter, runPks, columnOf(field), ROWS_PER_STEP);
-  const rows = await db.select({ name: text(sql`item`), rows: num(sql`count(*)`) }, sql`from ${items} named group by item`);
-  return { names: rows.map((row) => row.name), cutShort: rows.reduce((sum, row) => sum + row.rows, 0) >= ROWS_PER_STEP };
+  const rows = await db.select(
+    { name: text(sql`item`), rows: num(sql`count(*)`) },
+    sql`from ${items} named group by item`,
+  );
+  return {
+    names: rows.map((row) => row.name),
+    cutShort: rows.reduce((sum, row) => sum + row.rows, 0) >= ROWS_PER_STEP,
+  };
 }
 
 /** Names that hold `typed` and have an XCom under the other filters, from the newest runs back. */
-export function suggestNames(others: XcomFilter, field: NameField, typed: string, signal?: AbortSignal): Promise<Suggestions> {
+export function suggestNames(
+  others: XcomFilter,
+  field: NameField,
+  typed: string,
+  signal?: AbortSignal,
+): Promise<Suggestions> {
   const started = performance.now();
   const found: string[] = [];
   const answer = (complete: boolean): Suggestions => {
@@ -30,7 +41,10 @@ export function suggestNames(others: XcomFilter, field: NameField, typed: string
     // Run ids hold their dates, so the last is the newest.
     const names = field === "run" ? sorted.reverse() : sorted;
     const isTyped = (name: string) => Number(name.toLowerCase() === typed.toLowerCase());
-    return { names: names.sort((a, b) => isTyped(b) - isTyped(a)).slice(0, WANTED), complete: complete && found.length <= WANTED };
+    return {
+      names: names.sort((a, b) => isTyped(b) - isTyped(a)).slice(0, WANTED),
+      complete: complete && found.length <= WANTED,
+    };
   };
 
   return read(
@@ -38,7 +52,11 @@ export function suggestNames(others: XcomFilter, field: NameField, typed: string
       // Each find is excluded and the walk begun again, which turns the search for the rest into one for rare names.
       restart: for (let beyond: number | undefined; ; ) {
         const filter = { ...others, [field]: { is: [], has: typed ? [typed] : [], not: [...found] } };
-        for await (const { runPks, last } of walkRuns(db, { filter, beyond, firstBatch: field === "run" ? 24 : 48 })) {
+        for await (const { runPks, last } of walkRuns(db, {
+          filter,
+          beyond,
+          firstBatch: field === "run" ? 24 : 48,
+        })) {
           const { names, cutShort } = await namesInRuns(db, filter, field, runPks);
           found.push(...names);
           if (last && !cutShort) break;

@@ -63,7 +63,13 @@ export function fromEachSource(db: Db, query: (source: XcomSource) => SQL): SQL 
 }
 
 /** `select <column> as item` for each matching XCom of some runs, up to a limit for each source. */
-export function itemsInRuns(db: Db, filter: XcomFilter, runPks: number[], column: (source: XcomSource) => SQLWrapper, limit: number): SQL {
+export function itemsInRuns(
+  db: Db,
+  filter: XcomFilter,
+  runPks: number[],
+  column: (source: XcomSource) => SQLWrapper,
+  limit: number,
+): SQL {
   const first = sql`limit ${integer(limit)}`;
   return fromEachSource(db, (source) => {
     const select = sql`select ${column(source)} as item`;

@@ -2,10 +2,10 @@
 import { type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import { getConfig } from "@/lib/config";
 import { isInternalKey } from "@/lib/grid/internal-keys";
+import type { ListedRow } from "@/lib/grid/page";
 import { encodeXcomId, type Position } from "@/lib/grid/position";
 import { summarizeValue } from "@/lib/values/summary";
 import type { ValueSummary } from "@/lib/xcom";
-import type { ListedRow } from "@/lib/grid/page";
 import { bytes, commaList, integer, namedColumns, nullable, num, type RowOf, text, time } from "../fields";
 import type { Locator, XcomSource } from "../layouts/layout";
 import type { Db } from "../read";

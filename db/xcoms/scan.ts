@@ -59,7 +59,8 @@ export async function scanRows(db: Db, scan: Scan): Promise<Scanned> {
 
   const edge = from?.row;
   if (edge) {
-    const rest = (source: XcomSource) => allOf(runMatches(db, filter), condition(source), afterInRun(db, source, edge, backward));
+    const rest = (source: XcomSource) =>
+      allOf(runMatches(db, filter), condition(source), afterInRun(db, source, edge, backward));
     found.push(...(await rowsInRuns(db, { runPks: [edge.runPk], condition: rest, backward, limit })));
   }
   const full = whenFull();
@@ -71,7 +72,8 @@ export async function scanRows(db: Db, scan: Scan): Promise<Scanned> {
     found.push(...(await rowsInRuns(db, { runPks, condition, backward, limit: limit - found.length })));
     const runPk = runPks.at(-1);
     const late = performance.now() > (found.length > 0 ? deadlineWithRows : deadline);
-    const stop = whenFull() ?? (late && !last && runPk !== undefined && { found, resume: { backward, runPk } });
+    const stop =
+      whenFull() ?? (late && !last && runPk !== undefined && { found, resume: { backward, runPk } });
     if (stop) return stop;
   }
   return { found };

@@ -6,7 +6,16 @@ import type { Locator, XcomSource } from "../layouts/layout";
 import type { Db } from "../read";
 import { dagRun } from "../schema/airflow";
 import { runMatches, xcomMatches } from "./conditions";
-import { afterInRun, chosen, directed, type FoundRow, gridOrder, positionColumns, selectRows, sourceLocator } from "./rows";
+import {
+  afterInRun,
+  chosen,
+  directed,
+  type FoundRow,
+  gridOrder,
+  positionColumns,
+  selectRows,
+  sourceLocator,
+} from "./rows";
 
 /** Type and value are known only after decoding. */
 export type SqlSort = Sort & { column: Exclude<SortColumn, "type" | "value"> };
@@ -39,10 +48,17 @@ function sortParameter(column: SqlSort["column"], value: string): SQL {
 }
 
 /** Sorts every matching row in the database. Ties keep the grid's own order. */
-export function sortedRows(db: Db, filter: XcomFilter, sort: SqlSort, from: Cursor | undefined, limit: number): Promise<FoundRow[]> {
+export function sortedRows(
+  db: Db,
+  filter: XcomFilter,
+  sort: SqlSort,
+  from: Cursor | undefined,
+  limit: number,
+): Promise<FoundRow[]> {
   const backward = from?.backward ?? false;
   const descending = sort.descending !== backward;
-  const order = (value: SQLWrapper, at: Locator) => commaList([...directed([value], descending), gridOrder(db, at, backward)]);
+  const order = (value: SQLWrapper, at: Locator) =>
+    commaList([...directed([value], descending), gridOrder(db, at, backward)]);
   const beyondCursor = (source: XcomSource, value: SQLWrapper) => {
     if (!from?.row || !from.sorted) return false;
     const edge = sortParameter(sort.column, from.sorted.value);

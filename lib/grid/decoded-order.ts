@@ -10,7 +10,9 @@ export interface Ranked {
 export function sortValueOf(row: XcomRow, column: SortColumn): string {
   const { dagId: dag, runId: run, taskId: task, key, type, preview: value, timestamp: pushed } = row;
   const logical = row.logicalDate ?? "";
-  return String({ dag, run, task, key, type, value, pushed, logical, map: row.mapIndex, size: row.bytes }[column]);
+  return String(
+    { dag, run, task, key, type, value, pushed, logical, map: row.mapIndex, size: row.bytes }[column],
+  );
 }
 
 const NUMBER = /^-?(\d+(\.\d+)?(e[+-]?\d+)?|Infinity)$/i;

@@ -4,14 +4,28 @@ import type { XcomRow } from "../xcom";
 /** The masked value as JSON text, or why it is left out. */
 export type ExportedValue = { json: string; note?: undefined } | { json?: undefined; note: string };
 
-const FIELDS = ["dagId", "runId", "taskId", "mapIndex", "iteration", "earlierTry", "key", "type", "bytes", "bytesEstimated", "timestamp", "logicalDate"] as const;
+const FIELDS = [
+  "dagId",
+  "runId",
+  "taskId",
+  "mapIndex",
+  "iteration",
+  "earlierTry",
+  "key",
+  "type",
+  "bytes",
+  "bytesEstimated",
+  "timestamp",
+  "logicalDate",
+] as const;
 
 export const EXPORT_FORMATS = {
   csv: {
     contentType: "text/csv; charset=utf-8",
     // Without the byte order mark, Excel reads the file in a legacy encoding.
     header: `\ufeff${csvLine([...FIELDS, "value", "note"])}`,
-    line: (row: XcomRow, { json = "", note = "" }: ExportedValue) => csvLine([...FIELDS.map((field) => String(row[field] ?? "")), json, note]),
+    line: (row: XcomRow, { json = "", note = "" }: ExportedValue) =>
+      csvLine([...FIELDS.map((field) => String(row[field] ?? "")), json, note]),
   },
   jsonl: {
     contentType: "application/jsonl; charset=utf-8",

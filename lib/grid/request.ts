@@ -121,4 +121,6 @@ export const suggestQuery = filterQuery.extend({
   text: z.string().trim().max(512).default("").describe("Part of a name, in any case"),
 });
 
-export const exportQuery = gridQuery.omit({ limit: true, cursor: true }).extend({ format: word(["csv", "jsonl"]).default("csv") });
+export const exportQuery = gridQuery
+  .omit({ limit: true, cursor: true })
+  .extend({ format: word(["csv", "jsonl"]).default("csv") });

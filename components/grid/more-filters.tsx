@@ -1,0 +1,90 @@
+"use client";
+
+import { type FormEvent, useState } from "react";
+import { attempt } from "@/lib/errors";
+import { formatTime, parseTypedTime } from "@/lib/time";
+import type { ParamChanges } from "@/lib/url";
+import { Button } from "../ui/button";
+import { Notice } from "../ui/notice";
+import { usePreferences } from "../ui/preferences";
+import { useGridLocation } from "./grid-location";
+
+export const TIME_PARAMS = {
+  pushed_from: "Pushed from",
+  pushed_to: "Pushed until",
+  logical_from: "Logical date from",
+  logical_to: "Logical date until",
+};
+
+const edgeOf = (param: string) => (param.endsWith("_to") ? "end" : "start");
+
+/** A time from the address on the chosen zone's clocks, or as it stands if it is not a time. */
+export function shownTime(param: string, value: string, zone: string): string {
+  try {
+    return formatTime(parseTypedTime(value)[edgeOf(param)], zone);
+  } catch {
+    return value;
+  }
+}
+
+export function MoreFilters({ keepsEarlierTries }: { keepsEarlierTries: boolean }) {
+  const { params, go } = useGridLocation();
+  const [{ zone }] = usePreferences();
+  const [problem, setProblem] = useState<string>();
+
+  const apply = async (event: FormEvent<HTMLFormElement>) => {
+    event.preventDefault();
+    const form = event.currentTarget;
+    const typed = (name: string) => String(new FormData(form).get(name) ?? "").trim();
+    const outcome = await attempt(() => {
+      const changes: ParamChanges = { map: typed("map"), internal: typed("internal"), tries: typed("tries") };
+      // The address holds UTC, so that a link means the same to everyone.
+      for (const name of Object.keys(TIME_PARAMS)) {
+        changes[name] = typed(name) && parseTypedTime(typed(name), zone)[edgeOf(name)];
+      }
+      return changes;
+    });
+    setProblem(outcome.ok ? undefined : outcome.error.message);
+    if (!outcome.ok) return;
+    form.closest<HTMLElement>("[popover]")?.hidePopover();
+    go(outcome.value);
+  };
+
+  const textField = (name: string, label: string, value: string, example: string) => (
+    <label key={name} className="grid gap-0.5">
+      <span className="text-xs text-muted">{label}</span>
+      <input
+        name={name}
+        defaultValue={value}
+        placeholder={example}
+        autoComplete="off"
+        className="field font-mono text-xs"
+      />
+    </label>
+  );
+  const checkbox = (name: string, value: string, label: string) => (
+    <label className="flex items-center gap-2">
+      <input type="checkbox" name={name} value={value} defaultChecked={params.get(name) === value} />
+      {label}
+    </label>
+  );
+  return (
+    <form key={`${params} ${zone}`} onSubmit={apply} className="grid gap-2">
+      {textField("map", "Map index", params.getAll("map").join(", "), "0, 2, 5-9")}
+      {Object.entries(TIME_PARAMS).map(([name, label]) =>
+        textField(
+          name,
+          `${label} (${zone})`,
+          shownTime(name, params.get(name) ?? "", zone),
+          "2026-11-04 13:30",
+        ),
+      )}
+      {checkbox("internal", "hide", "Hide Airflow's bookkeeping keys")}
+      {keepsEarlierTries && checkbox("tries", "all", "Include earlier tries")}
+      {problem && <Notice tone="error">{problem}</Notice>}
+      <Button type="submit" variant="primary" className="justify-center">
+        Apply
+      </Button>
+    </form>
+  );
+}

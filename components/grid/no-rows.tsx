@@ -1,0 +1,67 @@
+"use client";
+
+import Link from "next/link";
+import type { Problem } from "@/lib/errors";
+import { FILTER_PARAMS } from "@/lib/grid/filter";
+import { Button, buttonClass } from "../ui/button";
+import { Empty, Notice } from "../ui/notice";
+import { CLEAR_FILTERS, pickParams, useGridLocation } from "./grid-location";
+
+export function NoRows({ query }: { query: URLSearchParams }) {
+  const { go } = useGridLocation();
+  if (query.has("cursor")) {
+    return (
+      <Empty title="No more XComs this way">
+        <Button onClick={() => go({})}>Go to the first page</Button>
+      </Empty>
+    );
+  }
+  if (pickParams(query, FILTER_PARAMS).size > 0) {
+    return (
+      <Empty title="No XCom matches">
+        <p>
+          A task that returns None, or has not run yet, leaves no XCom.
+          {query.has("q") && " Masked secrets are not searched."}
+        </p>
+        <Button onClick={() => go(CLEAR_FILTERS)}>Clear the filters</Button>
+      </Empty>
+    );
+  }
+  return (
+    <Empty title="No XComs yet">
+      <p>They appear here once a task returns a value or calls xcom_push.</p>
+      <Link href="/examples" className={buttonClass("primary")}>
+        Run an example
+      </Link>
+    </Empty>
+  );
+}
+
+export function GridFailure({ error }: { error: Problem }) {
+  const { go, refresh } = useGridLocation();
+  const remedy = () => {
+    if (error.code === "sort_too_large")
+      return <Button onClick={() => go({ sort: null, order: null })}>Remove the sort</Button>;
+    if (error.code.startsWith("bad_"))
+      return (
+        <Button onClick={() => go({ ...CLEAR_FILTERS, sort: null, order: null, limit: null })}>
+          Start over
+        </Button>
+      );
+    return (
+      <>
+        <Button onClick={refresh}>Try again</Button>
+        <Link href="/status" prefetch={false} className={buttonClass()}>
+          See the status
+        </Link>
+      </>
+    );
+  };
+  return (
+    <Notice tone="error" className="mx-auto mt-16 w-[min(40rem,100%-1.5rem)]">
+      <h2 className="font-medium">The XComs could not be listed</h2>
+      <p className="mt-1">{error.message}</p>
+      <div className="mt-3 mb-1 flex gap-2">{remedy()}</div>
+    </Notice>
+  );
+}

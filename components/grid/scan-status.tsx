@@ -1,0 +1,53 @@
+"use client";
+
+import type { XcomPage } from "@/lib/grid/page";
+import { Button } from "../ui/button";
+import { Notice } from "../ui/notice";
+import { Time } from "../ui/time";
+
+interface ScanStatusProps {
+  page: XcomPage;
+  stopped: boolean;
+  onStop(stopped: boolean): void;
+  onOpen(id: string): void;
+}
+
+export function ScanStatus({
+  page: { unfinished, unsearched = [] },
+  stopped,
+  onStop,
+  onOpen,
+}: ScanStatusProps) {
+  return (
+    <>
+      {unfinished && (
+        <div className="flex items-center gap-3 border-b bg-raised px-3 py-1">
+          <progress
+            aria-label="Runs searched"
+            value={unfinished.progress}
+            className="h-1.5 w-24 shrink-0 accent-accent"
+          />
+          <p role="status" className="text-muted">
+            {stopped ? "Stopped" : "Searching"} at {Math.floor(unfinished.progress * 100)}% of the runs
+            {unfinished.reached && (
+              <>
+                , around <Time iso={unfinished.reached} />
+              </>
+            )}
+          </p>
+          <Button onClick={() => onStop(!stopped)}>{stopped ? "Go on" : "Stop"}</Button>
+        </div>
+      )}
+      {unsearched.length > 0 && (
+        <Notice tone="warning" className="m-2 max-h-24 shrink-0 overflow-auto">
+          Too large to search:
+          {unsearched.map(({ id, dagId, taskId, key }) => (
+            <button key={id} type="button" className="link ml-2 font-mono text-xs" onClick={() => onOpen(id)}>
+              {dagId} / {taskId} / {key}
+            </button>
+          ))}
+        </Notice>
+      )}
+    </>
+  );
+}

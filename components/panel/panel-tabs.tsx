@@ -1,0 +1,38 @@
+"use client";
+
+import dynamic from "next/dynamic";
+import type { XcomRow } from "@/lib/xcom";
+import { Loading } from "../ui/notice";
+import { Tabs } from "../ui/tabs";
+import { useUrlState } from "../ui/use-url-state";
+import { ValueView } from "../value/value-view";
+
+const LogView = dynamic(() => import("../logs/log-view").then((module) => module.LogView), {
+  loading: () => <Loading />,
+});
+
+const TABS = [
+  { id: "value", label: "Value" },
+  { id: "log", label: "Log" },
+] as const;
+
+export function PanelTabs({ row }: { row: XcomRow }) {
+  const [url, setUrl] = useUrlState();
+  const tab = TABS.find(({ id }) => id === url.get("tab")) ?? TABS[0];
+  return (
+    <>
+      <div className="border-b px-1">
+        <Tabs label="Details" tabs={TABS} selected={tab.id} onSelect={(id) => setUrl({ tab: id })} />
+      </div>
+      <div
+        key={row.id + row.timestamp}
+        role="tabpanel"
+        aria-label={tab.label}
+        className="flex min-h-0 flex-1 flex-col"
+      >
+        {tab.id === "value" && <ValueView row={row} />}
+        {tab.id === "log" && <LogView task={row} attemptId={row.attemptId} />}
+      </div>
+    </>
+  );
+}
