@@ -30,7 +30,7 @@ export function HeaderCell({ id, title, width, stretches, onResizeStart, onResiz
   return (
     <th
       scope="col"
-      aria-sort={order && (order === "desc" ? "descending" : "ascending")}
+      aria-sort={order ? (order === "desc" ? "descending" : "ascending") : undefined}
       style={{ width: stretches ? undefined : width }}
     >
       <button
