@@ -52,7 +52,7 @@ async function logFiles(folder: string, path: string): Promise<string[]> {
   const triggers = names.filter((other) => other.startsWith(`${name}.trigger.`)).sort();
   const files: string[] = [];
   for (const found of names.includes(name) ? [...triggers, name] : triggers) {
-    const file = confine(root, await realpath(join(directory, found)));
+    const file = confine(root, await realpath(join(/* turbopackIgnore: true */ directory, found)));
     if ((await stat(file)).isFile()) files.push(file);
   }
   return files;

@@ -14,6 +14,9 @@ const GROUP_MARK = /^(?:::(group|endgroup)::|##\[(group|endgroup)\])/;
 const LEVEL_ALIASES: Record<string, Level> = { warn: "warning", exception: "error", fatal: "critical" };
 const NOT_FIELDS = ["timestamp", "level", "event", "logger", "chan", "filename", "lineno"];
 
+/** Newer releases stamp these on every line of a task's log, always with `ti_id`. */
+const TASK_STAMP = ["ti_id", "dag_id", "run_id", "task_id", "map_index", "try_number"];
+
 /** Judged by a line's first bytes. */
 export function startsRecord(head: string): boolean {
   return RECORD_START.test(head);
@@ -70,6 +73,7 @@ function structuredRecord(text: string, offset: number): LogLine | undefined {
   };
   const fields = Object.keys(entry)
     .filter((name) => !NOT_FIELDS.includes(name) && !(name === "error_detail" && traceback !== undefined))
+    .filter((name) => !("ti_id" in entry && TASK_STAMP.includes(name)))
     .map((name) => `${name}=${spellField(entry[name], name, text)}`);
   if (fields.length > 0) record.fields = fields.join(" ");
   const logger = entry.chan ? `task.${spell(entry.chan)}` : spell(entry.logger ?? "");
