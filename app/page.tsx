@@ -1,6 +1,9 @@
 import { Grid } from "@/components/grid/grid";
+import { RunProgress } from "@/components/trigger/run-progress";
+import { TriggerButton } from "@/components/trigger/trigger-button";
 import { listXcoms } from "@/db/queries/list-xcoms";
 import { lastKnownLayout } from "@/db/read";
+import { getConfig } from "@/lib/config";
 import { attempt } from "@/lib/errors";
 import { gridQuery, parseGridRequest } from "@/lib/grid/request";
 import { type PageSearchParams, toSearchParams } from "@/lib/query";
@@ -14,5 +17,16 @@ export default async function GridPage({ searchParams }: { searchParams: Promise
     const request = parseGridRequest(params);
     return { page: await listXcoms(request), query: params.toString(), limit: request.limit };
   });
-  return <Grid listing={listing} keepsEarlierTries={(await lastKnownLayout())?.name === "3.4"} />;
+  const [dagId, runId] = ["dag", "run"].map((name) =>
+    params.getAll(name).length === 1 ? params.get(name)?.trim() : undefined,
+  );
+  return (
+    <Grid
+      listing={listing}
+      keepsEarlierTries={(await lastKnownLayout())?.name === "3.4"}
+      actions={!getConfig().readOnly && <TriggerButton dagId={dagId} />}
+    >
+      {listing.ok && dagId && runId && <RunProgress run={{ dagId, runId }} />}
+    </Grid>
+  );
 }
