@@ -29,3 +29,13 @@ export function withFixture(name: string, server?: () => DatabaseServer): () => 
   });
   return () => fixture;
 }
+
+/** For the enclosing Vitest suite: a throwaway database server. */
+export function withServer(start: () => Promise<DatabaseServer>): () => DatabaseServer {
+  let server: DatabaseServer;
+  beforeAll(async () => {
+    server = await start();
+  });
+  afterAll(() => server.stop());
+  return () => server;
+}

@@ -1,0 +1,42 @@
+import { text } from "node:stream/consumers";
+import { expect, test } from "vitest";
+import { exportXcoms } from "@/db/queries/export-xcoms";
+import { streamStoredValue } from "@/db/queries/stored-value";
+import { requestOf, rowsOf } from "../support/listing";
+
+const SEARCHES: [string, string[]][] = [
+  ["녕하", ["korean"]],
+  ["ROCKET 🚀", ["emoji"]],
+  ["0% of_", ["like_wildcards"]],
+  ["1_0", []],
+  ['it\'s "QUOTED" \\', ["quotes"]],
+  ["2022-01-20T00:00:00+09:00", ["datetime_seoul"]],
+  ["9007199254740993", ["big_int", "big_int_nested"]],
+  ["made-up", []],
+];
+
+export function searchContract(): void {
+  test.each(SEARCHES)("a search for %j finds what the user sees", async (q, keys) => {
+    const rows = await rowsOf({ q, dag: "awkward_values", limit: 1 });
+    expect(rows.map((row) => row.key)).toEqual(keys);
+    for (const { match } of rows) expect(match?.match.toLowerCase()).toBe(q.toLowerCase());
+  });
+
+  test("searches and streams a value to its end", async () => {
+    const [row, ...others] = await rowsOf({ q: "9999", dag: "payload_sizes" });
+    expect([row?.bytes, others]).toEqual([298_890, []]);
+    const records = JSON.parse(await text(streamStoredValue(row?.id ?? "")));
+    expect([records.length, records.at(-1)]).toEqual([10_000, { suhu: 9999, lembap: 79 }]);
+  });
+
+  test("exports every row, exact and masked", async () => {
+    const lines = (await text(exportXcoms(requestOf({}), "jsonl"))).trimEnd().split("\n");
+    expect(lines.map((line) => JSON.parse(line).key)).toEqual((await rowsOf()).map((row) => row.key));
+    const csv = await text(exportXcoms(requestOf({ dag: "awkward_values" }), "csv"));
+    for (const exported of [lines.join(), csv]) {
+      expect(exported).toContain("-9007199254740995");
+      expect(exported).not.toContain("made-up-");
+    }
+    expect(csv).toContain(',"""=1+1""",');
+  });
+}

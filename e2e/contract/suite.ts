@@ -1,0 +1,15 @@
+import { describe } from "vitest";
+import type { FixtureName } from "../airflow/record/fixtures";
+import { withFixture } from "../support/in-process";
+import type { DatabaseServer } from "../support/servers/process";
+import { listingContract } from "./listing";
+import { searchContract } from "./search";
+
+/** The same expectations for every recorded Airflow version and engine. */
+export function contractSuite(name: FixtureName, server?: () => DatabaseServer): void {
+  describe(name, () => {
+    withFixture(name, server);
+    listingContract(name);
+    searchContract();
+  });
+}
