@@ -47,6 +47,8 @@ export function mysqlDriver(address: ServerAddress, schema: string | undefined):
     password: address.password,
     database,
     ssl: tlsOf(address),
+    // Without TLS, the default authentication of MySQL 8 encrypts the password with this key.
+    allowPublicKeyRetrieval: true,
     connectionLimit: MAX_CONNECTIONS,
     connectTimeout: CONNECT_TIMEOUT_MS,
     dateStrings: true,

@@ -9,7 +9,15 @@ import { type ExpectedXcom, type FixtureName, readExpected } from "../airflow/re
 import { idsOf, pagesOf, requestOf, rowsOf } from "../support/listing";
 
 const identity = (row: XcomRow | ExpectedXcom) =>
-  JSON.stringify([row.dagId, row.runId, row.taskId, row.mapIndex, row.key, row.timestamp, row.iteration ?? null]);
+  JSON.stringify([
+    row.dagId,
+    row.runId,
+    row.taskId,
+    row.mapIndex,
+    row.key,
+    row.timestamp,
+    row.iteration ?? null,
+  ]);
 const identities = (rows: (XcomRow | ExpectedXcom)[]) => rows.map(identity).sort();
 
 const FILTERS: [ParamChanges, (row: XcomRow) => boolean][] = [
@@ -20,12 +28,18 @@ const FILTERS: [ParamChanges, (row: XcomRow) => boolean][] = [
   [{ run_has: "11-02t" }, (row) => row.runId.includes("11-02T")],
   [{ task: "ringkas", key: "return_value" }, (row) => row.taskId === "ringkas"],
   [{ task_has: "SEND", dag_has: "pull" }, (row) => row.taskId.includes("send") && row.dagId.includes("pull")],
-  [{ key: ["a/b", "with space", "what?", "hash#tag", "한글", "it's"] }, (row) => row.taskId === "odd_keys" && row.key !== "50%_off"],
+  [
+    { key: ["a/b", "with space", "what?", "hash#tag", "한글", "it's"] },
+    (row) => row.taskId === "odd_keys" && row.key !== "50%_off",
+  ],
   [{ key_has: "%_" }, (row) => row.key === "50%_off"],
   [{ key_has: ["?", "글"] }, (row) => row.key === "what?" || row.key === "한글"],
   [{ map: "0, 2-3" }, (row) => [0, 2, 3].includes(row.mapIndex)],
   [{ map: "-1", internal: "hide" }, (row) => row.mapIndex === -1 && !row.internal],
-  [{ logical_from: "2 Nov 2026", logical_to: "2026-11-02T09:10+09:00" }, (row) => /^2026-11-02T00:[01]0/.test(row.logicalDate ?? "")],
+  [
+    { logical_from: "2 Nov 2026", logical_to: "2026-11-02T09:10+09:00" },
+    (row) => /^2026-11-02T00:[01]0/.test(row.logicalDate ?? ""),
+  ],
 ];
 
 export function listingContract(name: FixtureName): void {
@@ -36,18 +50,24 @@ export function listingContract(name: FixtureName): void {
     expect(identities(await rowsOf())).toEqual(identities(current));
     const all = await rowsOf({ tries: "all" });
     expect(identities(all)).toEqual(identities(xcoms));
-    expect(all.flatMap((row) => row.earlierTry ?? []).sort()).toEqual(xcoms.flatMap((xcom) => (xcom.current === false ? [xcom.tryNumber] : [])).sort());
+    expect(all.flatMap((row) => row.earlierTry ?? []).sort()).toEqual(
+      xcoms.flatMap((xcom) => (xcom.current === false ? [xcom.tryNumber] : [])).sort(),
+    );
   });
 
   test("names each value's type as Python does", async () => {
     const types = new Map((await rowsOf()).map((row) => [identity(row), row.type.toLowerCase()]));
     // Airflow cannot load every pickle; pendulum's DateTime is a datetime.
     const readable = current.filter((xcom) => xcom.type && !xcom.offloaded);
-    expect(readable.map((xcom) => [xcom.key, types.get(identity(xcom))])).toEqual(readable.map((xcom) => [xcom.key, xcom.type?.toLowerCase()]));
+    expect(readable.map((xcom) => [xcom.key, types.get(identity(xcom))])).toEqual(
+      readable.map((xcom) => [xcom.key, xcom.type?.toLowerCase()]),
+    );
   });
 
   test("previews exact values and sizes", async () => {
-    const previews = Object.fromEntries((await rowsOf({ dag: "awkward_values" })).map((row) => [row.key, row.preview]));
+    const previews = Object.fromEntries(
+      (await rowsOf({ dag: "awkward_values" })).map((row) => [row.key, row.preview]),
+    );
     expect(previews).toMatchObject({
       big_int: "9007199254740993",
       string_number: '"123"',
@@ -65,7 +85,8 @@ export function listingContract(name: FixtureName): void {
   });
 
   test("finds every row by its id", async () => {
-    for (const row of await rowsOf({ tries: "all", dag: ["awkward_values", "looping", "fan_out"] })) expect(await findXcom(row.id)).toEqual(row);
+    for (const row of await rowsOf({ tries: "all", dag: ["awkward_values", "looping", "fan_out"] }))
+      expect(await findXcom(row.id)).toEqual(row);
   });
 
   test.each(FILTERS)("filters and counts by %j", async (params, wanted) => {
@@ -91,7 +112,9 @@ export function listingContract(name: FixtureName): void {
     const forward = await pagesOf({ ...params, limit: 23 });
     expect(idsOf(forward.flatMap((page) => page.rows))).toEqual(idsOf(all));
     const back = await pagesOf({ ...params, limit: 23, cursor: forward.at(-1)?.previous }, "previous");
-    expect(back.map((page) => idsOf(page.rows))).toEqual(forward.slice(0, -1).map((page) => idsOf(page.rows)));
+    expect(back.map((page) => idsOf(page.rows))).toEqual(
+      forward.slice(0, -1).map((page) => idsOf(page.rows)),
+    );
   });
 
   test("sorts by what the grid shows", async () => {
@@ -99,17 +122,28 @@ export function listingContract(name: FixtureName): void {
     expect(sizes).toEqual(sizes.toSorted((a, b) => b - a));
     const times = (await rowsOf({ sort: "pushed" })).map((row) => row.timestamp);
     expect(times).toEqual(times.toSorted());
-    const values = await rowsOf({ sort: "value", dag: "awkward_values", key: ["big_int", "zero", "string_number"] });
+    const values = await rowsOf({
+      sort: "value",
+      dag: "awkward_values",
+      key: ["big_int", "zero", "string_number"],
+    });
     expect(values.map((row) => row.preview)).toEqual(["0", "9007199254740993", '"123"']);
   });
 
   test("suggests names that the other filters leave", async () => {
-    const suggest = (field: NameField, typed: string, params: ParamChanges = {}) => suggestNames(requestOf(params).filter, field, typed);
-    expect(await suggest("dag", "XCOM")).toEqual({ names: ["01_xcoms", "02_xcom", "dag_xcom"], complete: true });
+    const suggest = (field: NameField, typed: string, params: ParamChanges = {}) =>
+      suggestNames(requestOf(params).filter, field, typed);
+    expect(await suggest("dag", "XCOM")).toEqual({
+      names: ["01_xcoms", "02_xcom", "dag_xcom"],
+      complete: true,
+    });
     expect((await suggest("task", "", { dag: "dag_xcom" })).names).toEqual(["baca_sensor", "ringkas"]);
     expect((await suggest("dag", "", { key: "hello" })).names).toEqual(["01_xcoms"]);
     expect((await suggest("run", "mpty", { task: "baca_sensor" })).names).toEqual(["empty_list"]);
-    expect((await suggest("key", "big_int", { dag: "awkward_values" })).names).toEqual(["big_int", "big_int_nested"]);
+    expect((await suggest("key", "big_int", { dag: "awkward_values" })).names).toEqual([
+      "big_int",
+      "big_int_nested",
+    ]);
     expect(await suggest("key", "")).toMatchObject({ names: { length: 20 }, complete: false });
   });
 }

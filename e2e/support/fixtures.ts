@@ -42,6 +42,12 @@ function socketOf(url: string) {
   return host ? { host } : {};
 }
 
+export function loadDump(name: string, url: string): Promise<void> {
+  // PGlite keeps one session for all connections, and a dump empties the search path.
+  const reset = name.endsWith("postgres") ? "\nset search_path = public;" : "";
+  return execute(url, `${unzipped(name, "metadata.sql.gz")}${reset}`);
+}
+
 let created = 0;
 
 export async function createDatabase(server: DatabaseServer): Promise<string> {
@@ -64,11 +70,7 @@ export async function openFixture(name: string, server?: DatabaseServer): Promis
   }
   const embedded = server ? undefined : await startEmbeddedPostgres();
   const databaseUrl = server ? await createDatabase(server) : (embedded?.url ?? "");
-  // PGlite keeps one session for all connections, and a dump empties the search path.
-  await execute(
-    databaseUrl,
-    `${unzipped(name, "metadata.sql.gz")}${embedded ? "\nset search_path = public;" : ""}`,
-  );
+  await loadDump(name, databaseUrl);
   return {
     databaseUrl,
     embedded: !!embedded,

@@ -3,14 +3,16 @@ import type { ListedRow, XcomPage } from "@/lib/grid/page";
 import { parseGridRequest } from "@/lib/grid/request";
 import { type ParamChanges, withParams } from "@/lib/url";
 
-export const requestOf = (params: ParamChanges) => parseGridRequest(new URL(withParams("http://localhost/", params)).searchParams);
+export const requestOf = (params: ParamChanges) =>
+  parseGridRequest(new URL(withParams("http://localhost/", params)).searchParams);
 
 export const pageOf = (params: ParamChanges) => listXcoms(requestOf(params));
 
 /** Follows `next`, or `previous`, to the end. Pages come in the grid's order either way. */
 export async function pagesOf(params: ParamChanges, way: "next" | "previous" = "next"): Promise<XcomPage[]> {
   const pages = [await pageOf(params)];
-  for (let cursor = pages[0]?.[way]; cursor; cursor = pages.at(-1)?.[way]) pages.push(await pageOf({ ...params, cursor }));
+  for (let cursor = pages[0]?.[way]; cursor; cursor = pages.at(-1)?.[way])
+    pages.push(await pageOf({ ...params, cursor }));
   return way === "next" ? pages : pages.reverse();
 }
 

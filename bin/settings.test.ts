@@ -1,0 +1,123 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import fc from "fast-check";
+import { afterAll, expect, test } from "vitest";
+import { parseIni } from "@/lib/airflow-home/ini";
+import type { Environment } from "@/lib/airflow-home/settings";
+import { parseCommandLine } from "./options";
+import { resolveSettings } from "./settings";
+
+const home = mkdtempSync(join(tmpdir(), "xcom-home-"));
+afterAll(() => rmSync(home, { recursive: true }));
+
+const settingsOf = (args: string[], env: Environment = {}) =>
+  resolveSettings(parseCommandLine(args, env).options, env);
+
+function fromHome(file: string, env: Environment = {}, args: string[] = []) {
+  writeFileSync(join(home, "airflow.cfg"), file);
+  return settingsOf(["--airflow-home", home, ...args], env).config;
+}
+
+test("an empty configuration gives Airflow's defaults", () => {
+  expect(fromHome("")).toMatchObject({
+    databaseUrl: `sqlite:///${home}/airflow.db`,
+    logsDir: `${home}/logs`,
+    airflow: { url: "http://localhost:8080" },
+  });
+});
+
+test("reads the file as people save it", () => {
+  const file = `\ufeff[database]
+    # sql_alchemy_conn = mysql://old/airflow
+SQL_Alchemy_Conn : postgresql://a:p%%40ss@$DB_HOST/airflow\t
+[logging]  ; where tasks write
+base_log_folder=$AIRFLOW_HOME/task logs
+[core]
+sensitive_var_conn_names = Pin,
+    iban
+[api]
+base_url = https://example.com/airflow/
+[common.io]
+xcom_objectstorage_path = s3://conn@bucket/xcoms
+`;
+  expect(
+    fromHome(file.replaceAll("\n", "\r\n"), { DB_HOST: "db" }, ["--sensitive-names", "ssn"]),
+  ).toMatchObject({
+    databaseUrl: "postgresql://a:p%40ss@db/airflow",
+    logsDir: `${home}/task logs`,
+    sensitiveNames: ["ssn", "pin", "iban"],
+    airflow: { url: "https://example.com/airflow" },
+    xcomStore: "s3://conn@bucket/xcoms",
+  });
+});
+
+test("an option beats Airflow's variables, which beat its file", () => {
+  const file =
+    "[core]\nsql_alchemy_conn = mysql://file/x\n[webserver]\nbase_url = http://localhost:8080\nweb_server_port = 8081";
+  const env = {
+    AIRFLOW__DATABASE__SQL_ALCHEMY_CONN: "mysql://env/x",
+    AIRFLOW__COMMON_IO__XCOM_OBJECTSTORAGE_PATH: "file:///x",
+  };
+  expect(fromHome(file)).toMatchObject({
+    databaseUrl: "mysql://file/x",
+    airflow: { url: "http://localhost:8081" },
+  });
+  expect(fromHome(file, env)).toMatchObject({ databaseUrl: "mysql://env/x", xcomStore: "file:///x" });
+  expect(fromHome(file, { ...env, XCOM_BROWSER_DATABASE_URL: "mysql://own/x" }).databaseUrl).toBe(
+    "mysql://own/x",
+  );
+});
+
+test("names a setting that it cannot follow", () => {
+  const file = "[database]\nsql_alchemy_conn_cmd = cat /run/secret";
+  expect(() => fromHome(file)).toThrow("[database] sql_alchemy_conn_cmd");
+  expect(fromHome(file, {}, ["--database-url", "mysql://own/x"]).notices).toEqual([]);
+  const env = { AIRFLOW__DATABASE__SQL_ALCHEMY_CONN_SECRET: "name" };
+  expect(() => fromHome("[database]\nsql_alchemy_conn = sqlite:////a.db", env)).toThrow(
+    "AIRFLOW__DATABASE__SQL_ALCHEMY_CONN_SECRET",
+  );
+});
+
+test.each([
+  [["--port", "http"], "--port must be a number"],
+  [["--prot", "1"], "Unknown option '--prot'"],
+  [["--logs-dir", "logs"], "needs --database-url"],
+  [["--airflow-home", "/nowhere"], "There is no /nowhere/airflow.cfg"],
+  [["--database-url", "mysql://db/x", "--airflow-url", "http://a:b@host"], "must not hold a user name"],
+])("refuses %j with the cause", (args, cause) => {
+  expect(() => settingsOf(args)).toThrow(cause);
+});
+
+test("variables may be typed loosely", () => {
+  const env = {
+    XCOM_BROWSER_READ_ONLY: "Yes\r",
+    XCOM_BROWSER_DATABASE_URL: " mysql://db/x ",
+    XCOM_BROWSER_AIRFLOW_URL: "localhost:8080/api/v2/",
+  };
+  expect(settingsOf([], env).config).toMatchObject({
+    readOnly: true,
+    databaseUrl: "mysql://db/x",
+    airflow: { url: "http://localhost:8080" },
+  });
+});
+
+test("any one-line value comes back from an ini file", () => {
+  fc.assert(
+    fc.property(
+      fc.string(),
+      fc.constantFrom("=", " = ", ": "),
+      fc.constantFrom("\n", "\r\n"),
+      (value, separator, end) => {
+        const file = ["[a]", `Name${separator}${value.replaceAll("%", "%%")}`, "other = 1"].join(end);
+        expect(parseIni(file).get("a")).toEqual(
+          new Map([
+            ["name", value.trim()],
+            ["other", "1"],
+          ]),
+        );
+      },
+    ),
+    { seed: 1 },
+  );
+});

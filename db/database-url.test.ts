@@ -1,0 +1,41 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { parseDatabaseUrl } from "./database-url";
+
+test.each([
+  [
+    " PostgreSQL+psycopg2://a:b@db/airflow\r\n",
+    { engine: "postgres", host: "db", port: 5432, database: "airflow" },
+  ],
+  ["postgres://a:p#s?s/1@[::1]:6432/x", { password: "p#s?s/1", host: "::1", port: 6432 }],
+  ["postgresql://a:100%@db/x", { password: "100%" }],
+  ["postgresql://a@/x?host=/var/run/postgresql", { user: "a", password: "", host: "/var/run/postgresql" }],
+  ["postgresql://%2Ftmp/x", { host: "/tmp" }],
+  ["postgresql://db:5432/x?user=me%40example.com", { host: "db", user: "me@example.com" }],
+  ["mysql+mysqlconnector://a:b@db/x", { engine: "mysql", port: 3306 }],
+  ["sqlite:////srv/air flow/airflow.db?timeout=30", { engine: "sqlite", path: "/srv/air flow/airflow.db" }],
+  ["sqlite+aiosqlite:///airflow.db", { path: `${process.cwd()}/airflow.db` }],
+])("reads %j", (url, address) => {
+  expect(parseDatabaseUrl(url)).toMatchObject(address);
+});
+
+test.each([
+  ["db/airflow", "is not a URL"],
+  ["mssql://a:hunter2@db/x", "only Postgres, MySQL and SQLite"],
+  ["postgresql://a:hunter2@db:port/x", "malformed host or port"],
+  ["postgresql://a:hunter2@db:99999/x", "port outside"],
+  ["sqlite://", "no SQLite file"],
+])("refuses %j without repeating its password", (url, cause) => {
+  expect(() => parseDatabaseUrl(url)).toThrow(cause);
+  expect(() => parseDatabaseUrl(url)).not.toThrow("hunter2");
+});
+
+test("any percent-encoded user and password come back whole", () => {
+  fc.assert(
+    fc.property(fc.string({ unit: "grapheme" }), fc.string({ unit: "grapheme" }), (user, password) => {
+      const url = `postgresql://${encodeURIComponent(user)}:${encodeURIComponent(password)}@db/x`;
+      expect(parseDatabaseUrl(url)).toMatchObject({ user, password, host: "db" });
+    }),
+    { seed: 1 },
+  );
+});
