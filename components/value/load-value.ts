@@ -1,11 +1,11 @@
 import { AppError } from "@/lib/errors";
 import { withParams } from "@/lib/url";
 import { openEnvelope } from "@/lib/values/envelopes";
-import type { Decoded } from "@/lib/values/jobs";
 import { parseJson } from "@/lib/values/json";
 import { CUT_MARK } from "@/lib/values/limits";
 import { MASK } from "@/lib/values/secrets";
 import { DecodeError, isSequence } from "@/lib/values/tree";
+import { type Decoded, unpackDecoded } from "@/lib/values/wire";
 
 /** Which value, and in what form. */
 export interface ValueSource {
@@ -69,7 +69,7 @@ export async function loadValue(
   const response = await fetchOk(valueUrl(source, "content", decode), signal);
   const inStore = response.headers.get("X-Value-In-Store") === "true";
   if (response.headers.get("X-Value-Format") === "tree" || !response.body)
-    return { ...(await response.json()), inStore };
+    return { ...unpackDecoded(await response.text()), inStore };
 
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   let text = "";

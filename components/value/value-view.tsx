@@ -1,7 +1,8 @@
 "use client";
 
+import { Download } from "lucide-react";
 import { useMemo, useState } from "react";
-import { Button } from "@/components/ui/button";
+import { Button, buttonClass } from "@/components/ui/button";
 import { Empty, Loading, Notice } from "@/components/ui/notice";
 import { formatBytes } from "@/lib/format";
 import { megabytes, VIEW_LIMIT } from "@/lib/values/limits";
@@ -17,36 +18,45 @@ export function ValueView({ row }: { row: XcomRow }) {
   return <OneValue key={`${row.id} ${row.timestamp}`} row={row} />;
 }
 
+/** `attempt` is replaced, even by an equal one, to load again. */
+function useValue(attempt: Omit<ValueSource, "reveal">, reveal: boolean, wanted: boolean) {
+  const load = useMemo<Loader<LoadedValue> | null>(
+    () => (wanted ? (signal, show) => loadValue({ ...attempt, reveal }, signal, show) : null),
+    [attempt, reveal, wanted],
+  );
+  return useLoaded(load);
+}
+
 function OneValue({ row }: { row: XcomRow }) {
   // Not in the address: a link that someone else opens must not reveal or fetch anything.
-  const [source, setSource] = useState<ValueSource>({ id: row.id, reveal: false, fromStore: false });
+  const [attempt, setAttempt] = useState({ id: row.id, fromStore: false });
+  const [reveal, setReveal] = useState(false);
+  const source = { ...attempt, reveal };
   const tooLarge = row.bytes > VIEW_LIMIT;
-  const load = useMemo<Loader<LoadedValue> | null>(
-    () => (tooLarge ? null : (signal, show) => loadValue(source, signal, show)),
-    [source, tooLarge],
-  );
-  const { data: loaded, error } = useLoaded(load);
+  // The masked value stays on screen while the other loads, so that revealing keeps the reader's place.
+  const masked = useValue(attempt, false, !tooLarge);
+  const revealed = useValue(attempt, true, !tooLarge && reveal);
+  const error = revealed.error ?? masked.error;
+  const loaded = error
+    ? undefined
+    : revealed.data && revealed.data.partial !== "loading"
+      ? revealed.data
+      : masked.data;
 
   const hiding = loaded ? loaded.masked || loaded.partial === "too large" : tooLarge || error !== undefined;
   const actions = (
-    <ValueActions
-      row={row}
-      source={source}
-      loaded={loaded}
-      hiding={hiding}
-      onReveal={(reveal) => setSource({ ...source, reveal })}
-    />
+    <ValueActions row={row} source={source} loaded={loaded} hiding={hiding} onReveal={setReveal} />
   );
   const notes = (
     <ValueNotes
       loaded={loaded}
-      fromStore={source.fromStore}
-      onFromStore={(fromStore) => setSource({ ...source, fromStore })}
+      fromStore={attempt.fromStore}
+      onFromStore={(fromStore) => setAttempt({ ...attempt, fromStore })}
     />
   );
 
   return (
-    <div className="flex h-full min-h-0 min-w-0 flex-1 flex-col">
+    <div data-testid="value-view" className="flex h-full min-h-0 min-w-0 flex-1 flex-col">
       {loaded ? (
         <ValueViews
           row={row}
@@ -63,16 +73,17 @@ function OneValue({ row }: { row: XcomRow }) {
             <Empty title="Too large to open here">
               <p>
                 This value is {row.bytesEstimated && "at least "}
-                {formatBytes(row.bytes)}, and the limit is {megabytes(VIEW_LIMIT)}. It can be downloaded. It
-                starts:
+                {formatBytes(row.bytes)}. Values over {megabytes(VIEW_LIMIT)} are offered only as a download.
               </p>
-              <code className="text-xs wrap-anywhere">{row.preview}</code>
+              <a href={valueUrl(source, "raw")} download className={buttonClass("primary")}>
+                <Download size={13} /> {reveal ? "Save as stored" : "Save with secrets masked"}
+              </a>
             </Empty>
           )}
           {error && (
             <Notice tone="error" className="m-3">
               <p>{error.message}</p>
-              <Button className="mt-2" onClick={() => setSource({ ...source })}>
+              <Button className="mt-2" onClick={() => setAttempt({ ...attempt })}>
                 Try again
               </Button>
             </Notice>

@@ -7,7 +7,7 @@ import { useUrlState } from "@/components/ui/use-url-state";
 import { display } from "@/lib/values/display";
 import { downloadName } from "@/lib/values/download-name";
 import { fromPointer, type Path, toPointer } from "@/lib/values/path";
-import { isContainer } from "@/lib/values/tree";
+import { isContainer, type Value } from "@/lib/values/tree";
 import type { XcomRow } from "@/lib/xcom";
 import { Chart } from "./chart";
 import type { LoadedValue } from "./load-value";
@@ -28,6 +28,12 @@ const LABELS = {
   raw: "Raw",
 };
 type ViewId = keyof typeof LABELS;
+
+/** A string as it reads, unless that would hide some of it. */
+function readableText(value: Value): string {
+  const readable = typeof value === "string" && value.trim() !== "" && !/[^\P{Cc}\t\n\r]/u.test(value);
+  return readable ? value : display(value);
+}
 
 interface ValueViewsProps {
   row: XcomRow;
@@ -107,11 +113,7 @@ export function ValueViews({ row, loaded, rawUrl, actions, notes }: ValueViewsPr
               <CopyButton label="Copy text" text={selected} />
             )}
           </div>
-          <TextView
-            links
-            label="Value"
-            text={typeof selected === "string" && selected.trim() ? selected : display(selected)}
-          />
+          <TextView links label="Value" text={readableText(selected)} />
         </>
       )}
       {view === "json" && parsed !== undefined && <ParsedView key={pointer} root={parsed} />}

@@ -4,6 +4,7 @@ import { plainText } from "./display";
 import { type Description, RECORDED } from "./fixtures/recorded";
 import { readFrames } from "./parquet";
 import { isContainer, typeName, type Value } from "./tree";
+import { packDecoded, unpackDecoded } from "./wire";
 
 const BYTE_ESCAPES: Record<string, string> = { t: "\t", n: "\n", r: "\r" };
 
@@ -34,7 +35,8 @@ test.each([...new Set(RECORDED.map(({ name }) => name))])(
     for (const { bytes, expected } of cases) {
       const value = decodeValue({ bytes });
       await readFrames(value);
-      expect.soft(describe(value)).toEqual(expected);
+      const received = unpackDecoded(packDecoded({ value, pickled: false, masked: false })).value;
+      expect.soft(describe(received)).toEqual(expected);
     }
   },
 );

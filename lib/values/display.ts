@@ -34,7 +34,9 @@ function atomText(value: Atom): string {
 }
 
 export function frameShape({ rowCount, columns }: Frame): string {
-  return rowCount === null ? "…" : `${plural(rowCount, "row")} × ${plural(columns.length, "column")}`;
+  const width = plural(columns.length, "column");
+  if (rowCount !== null) return `${plural(rowCount, "row")} × ${width}`;
+  return columns.length > 0 ? width : "…";
 }
 
 function brackets(container: Container): [string, string] {

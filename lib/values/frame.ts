@@ -1,4 +1,4 @@
-import { type Column, DecodeError, type Frame, mapping, type Value } from "./tree";
+import { type Column, DecodeError, type Frame, forEachContainer, mapping, type Value } from "./tree";
 
 export const MAX_CELLS = 2_000_000;
 
@@ -34,4 +34,12 @@ export function frameOf(columns: FilledColumn[], rowCount: number): Frame {
     ),
   );
   return { kind: "frame", columns: columns.map(({ name, type }) => ({ name, type })), rowCount, items };
+}
+
+export function unreadFrames(value: Value): Frame[] {
+  const frames: Frame[] = [];
+  forEachContainer(value, (container) => {
+    if (container.kind === "frame" && container.parquet) frames.push(container);
+  });
+  return frames;
 }

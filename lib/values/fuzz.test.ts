@@ -3,7 +3,6 @@ import { describe, expect, test } from "vitest";
 import { decodeValue } from "./decode";
 import { display } from "./display";
 import { RECORDED } from "./fixtures/recorded";
-import type { Decoded } from "./jobs";
 import { parseJson } from "./json";
 import { jsonText } from "./json-text";
 import { maskValue } from "./mask";
@@ -12,6 +11,7 @@ import { runJob } from "./run-job";
 import { Secrets } from "./secrets";
 import { summarizeValue } from "./summary";
 import { DecodeError } from "./tree";
+import { type Decoded, unpackDecoded } from "./wire";
 
 const SEEDED = { seed: 7, numRuns: 400 };
 const SECRET = "hunter2";
@@ -29,7 +29,7 @@ const damage = (samples: Buffer[]) =>
     });
 
 async function opened(bytes: Uint8Array): Promise<Decoded> {
-  return JSON.parse(
+  return unpackDecoded(
     Buffer.from(await runJob("tree", () => ({ bytes }), { key: "k", sensitiveNames: [] })).toString(),
   );
 }
@@ -70,6 +70,7 @@ describe("masking", () => {
       { maxDepth: 4 },
       fc.constantFrom<unknown>(
         { "API-Key": SECRET },
+        { name: "DB_PASSWORD", value: SECRET },
         { token: [SECRET, { a: `]"${SECRET}` }] },
         `s3://u:${SECRET}@h/`,
       ),

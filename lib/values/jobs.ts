@@ -6,21 +6,13 @@ import { TEXT_LIMIT } from "./limits";
 import { maskXcom } from "./mask";
 import { readFrames } from "./parquet";
 import { Secrets } from "./secrets";
-import { damagedText, findInValue } from "./summary";
-import { DecodeError, forEachContainer, isUnread, type Value } from "./tree";
+import { damagedText, findInTree } from "./summary";
+import { DecodeError, forEachContainer, isUnread } from "./tree";
+import { type Decoded, packDecoded } from "./wire";
 import { clip } from "./write";
 
 /** What to mask by. Null once the user has asked to reveal. */
 export type Masking = { key: string; sensitiveNames: readonly string[] } | null;
-
-/** A value as the viewer receives it. With `problem` it could not be decoded, and `value` is its raw start. */
-export interface Decoded {
-  value: Value;
-  pickled: boolean;
-  /** Whether anything was hidden. */
-  masked: boolean;
-  problem?: string;
-}
 
 export interface ValueText {
   text: string;
@@ -54,7 +46,7 @@ async function decode(stored: StoredValue, masking: Masking): Promise<Decoded> {
 /** Work whose cost depends on the value. `runJob` does it in a process of its own. */
 export const JOBS = {
   async tree(stored: StoredValue, masking: Masking): Promise<Uint8Array> {
-    return Buffer.from(JSON.stringify(await decode(stored, masking)));
+    return Buffer.from(packDecoded(await decode(stored, masking)));
   },
 
   async text(stored: StoredValue, masking: Masking): Promise<ValueText> {
@@ -72,8 +64,9 @@ export const JOBS = {
     return { text: jsonText(value), masked, complete };
   },
 
-  find: async (stored: StoredValue, ...rest: [key: string, needle: string, names: readonly string[]]) =>
-    findInValue(stored, ...rest),
+  async find(stored: StoredValue, masking: Masking, needle: string) {
+    return findInTree((await decode(stored, masking)).value, needle);
+  },
 
   decompress: ({ bytes }: StoredValue, suffix: string) => decompressWhole(bytes, suffix),
 };

@@ -1,4 +1,14 @@
-import { atom, DecodeError, ELLIPSIS, MAX_DEPTH, type Mapping, mapping, sequence, type Value } from "./tree";
+import {
+  atom,
+  DecodeError,
+  ELLIPSIS,
+  MAX_DEPTH,
+  type Mapping,
+  mapping,
+  sequence,
+  sharedKeys,
+  type Value,
+} from "./tree";
 
 export interface JsonOptions {
   /** The text is only the start of a document: close what is open and mark the place. */
@@ -50,7 +60,7 @@ export function isEscaped(text: string, index: number): boolean {
 class JsonReader {
   private at = 0;
   private cut = false;
-  /** The previous object's keys at each depth. Records of one shape share the array. */
+  /** The previous object's keys at each depth. */
   private readonly shapes: Value[][] = [];
 
   constructor(
@@ -92,9 +102,7 @@ class JsonReader {
       else this.expectEnd();
       items.push(this.value(depth + 1));
     }
-    const previous = this.shapes[depth];
-    const shape =
-      previous?.length === keys.length && keys.every((key, i) => key === previous[i]) ? previous : keys;
+    const shape = sharedKeys(keys, this.shapes[depth]);
     this.shapes[depth] = shape;
     // `slice` drops the spare capacity that `push` reserves, which is most of a small array.
     const object = mapping(shape, items.slice());

@@ -79,6 +79,8 @@ export class JsonMasker implements Masker {
   private output = "";
   /** How many brackets are open in the value being dropped; null when none is. */
   private dropping: number | null = null;
+  /** The last two strings. */
+  private recent: [string, string] = ["", ""];
   /** Takes the rest of a string that is too long to hold. */
   private longString: Masker | null = null;
 
@@ -129,7 +131,9 @@ export class JsonMasker implements Masker {
     const masked = maskText(content, secrets, this.layer);
     if (masked !== content) this.replace(open + 1, close, encodeEscapes(masked));
     this.at = close + 1;
-    if (start > next && secrets.isSensitive(content)) {
+    const [older, newer] = this.recent;
+    this.recent = [newer, content];
+    if (start > next && (secrets.isSensitive(content) || secrets.isNamedValue(older, newer, content))) {
       this.replace(start, start, `"${secrets.hide()}"`);
       this.dropping = 0;
     }

@@ -70,7 +70,10 @@ function maskMapping(value: Mapping, secrets: Secrets): Mapping {
   const mask = (item: Value) => maskValue(item, secrets);
   const keys = mapChanged(value.keys, mask);
   const items = mapChanged(value.items, (item, index) =>
-    namesSecret(value.keys[index], secrets) ? secrets.hide() : mask(item),
+    namesSecret(value.keys[index], secrets) ||
+    (index > 0 && secrets.isNamedValue(value.keys[index - 1], value.items[index - 1], value.keys[index]))
+      ? secrets.hide()
+      : mask(item),
   );
   return items === value.items && keys === value.keys ? value : { ...value, keys, items };
 }

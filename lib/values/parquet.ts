@@ -1,9 +1,15 @@
-import { type FileMetaData, parquetMetadata, parquetRead, parquetSchema, type SchemaTree } from "hyparquet";
+import {
+  type FileMetaData,
+  parquetMetadata,
+  parquetReadObjects,
+  parquetSchema,
+  type SchemaTree,
+} from "hyparquet";
 import { z } from "zod";
-import { checkFrameSize, frameOf, rangeColumns } from "./frame";
+import { checkFrameSize, frameOf, rangeColumns, unreadFrames } from "./frame";
 import { cellReader, withoutLossyType } from "./parquet-cells";
 import { parseZone } from "./time";
-import { DecodeError, type Frame, forEachContainer, type Value } from "./tree";
+import { DecodeError, type Frame, type Value } from "./tree";
 
 const PandasMetadata = z.object({
   pandas_version: z.string().optional(),
@@ -46,32 +52,28 @@ function describeColumn(schema: SchemaTree, pandas: PandasMetadata) {
   return {
     name: isIndex ? String(column?.name ?? "index") : stored,
     type: timezone ? dtype.replace(/^(datetime64\[\w+)\]/, (_, start) => `${start}, ${timezone}]`) : dtype,
+    stored,
     isIndex,
     read: cellReader(schema, { dtype, zone: timezone ? parseZone(timezone) : null }),
   };
 }
 
-function openParquet(hex: string) {
-  const file = Uint8Array.from(Buffer.from(hex, "hex")).buffer;
+async function readFrame(hex: string): Promise<Frame> {
+  const file = new Uint8Array(Buffer.from(hex, "hex")).buffer;
   const metadata = parquetMetadata(file, { geoparquet: false });
   const pandas = pandasMetadata(metadata);
-  const columns = parquetSchema(metadata).children.map((schema) => describeColumn(schema, pandas));
-  return { file, metadata, pandas, columns, rowCount: Number(metadata.num_rows) };
-}
-
-async function readFrame(hex: string): Promise<Frame> {
-  const { file, metadata, pandas, columns, rowCount } = openParquet(hex);
-  checkFrameSize(rowCount, columns.length);
-  let rows: unknown[][] = [];
-  await parquetRead({
-    file,
-    metadata: { ...metadata, schema: metadata.schema.map(withoutLossyType) },
-    utf8: false,
-    onComplete: (read) => {
-      rows = read;
-    },
-  });
-  const filled = columns.map((column, at) => ({ ...column, cells: rows.map((row) => column.read(row[at])) }));
+  const rowCount = Number(metadata.num_rows);
+  const filled = parquetSchema(metadata).children.map((schema) => ({
+    ...describeColumn(schema, pandas),
+    cells: [] as Value[],
+  }));
+  checkFrameSize(rowCount, filled.length);
+  const exact = { ...metadata, schema: metadata.schema.map(withoutLossyType) };
+  // One column at a time, so that only one is held twice.
+  for (const { stored, read, cells } of filled) {
+    for (const row of await parquetReadObjects({ file, metadata: exact, columns: [stored], utf8: false }))
+      cells.push(read(row[stored]));
+  }
   const ranges = pandas.index_columns.flatMap((index) =>
     typeof index === "string"
       ? []
@@ -81,27 +83,6 @@ async function readFrame(hex: string): Promise<Frame> {
     [...ranges, ...filled.filter((c) => c.isIndex), ...filled.filter((c) => !c.isIndex)],
     rowCount,
   );
-}
-
-function unreadFrames(value: Value): Frame[] {
-  const frames: Frame[] = [];
-  forEachContainer(value, (container) => {
-    if (container.kind === "frame" && container.parquet) frames.push(container);
-  });
-  return frames;
-}
-
-/** Fills in each DataFrame's shape from its footer alone, which is cheap enough for a preview. */
-export function describeFrames(value: Value): void {
-  for (const frame of unreadFrames(value)) {
-    try {
-      const { columns, rowCount } = openParquet(frame.parquet ?? "");
-      frame.columns = columns.filter(({ isIndex }) => !isIndex).map(({ name, type }) => ({ name, type }));
-      frame.rowCount = rowCount;
-    } catch {
-      // The preview stays `DataFrame(…)`; opening the value gives the reason.
-    }
-  }
 }
 
 /** Fills in each DataFrame's rows. Damaged Parquet can claim any size, so this belongs in the decoding process. */

@@ -5,8 +5,9 @@ import { workerPath } from "../workers";
 import type { StoredValue } from "./decode";
 import type { Jobs } from "./jobs";
 
-const HEAP_MB = 224;
+const HEAP_MB = 160;
 const TIME_LIMIT_MS = 20_000;
+const UNCAUGHT_ERROR = 1;
 const IDLE_MS = 15_000;
 /** After a value this large the process is ended, which hands its memory back at once. */
 const HEAVY_BYTES = 1024 * 1024;
@@ -24,10 +25,14 @@ type Options<Name extends keyof Jobs> =
 
 /** A process and not a thread: a thread that runs out of memory can take the server with it. */
 function start(): ChildProcess {
-  const child = spawn(process.execPath, [`--max-old-space-size=${HEAP_MB}`, workerPath("decoder")], {
-    serialization: "advanced",
-    stdio: ["ignore", "ignore", "ignore", "ipc"],
-  });
+  const child = spawn(
+    process.execPath,
+    [`--max-old-space-size=${HEAP_MB}`, "--max-semi-space-size=2", workerPath("decoder")],
+    {
+      serialization: "advanced",
+      stdio: ["ignore", "ignore", "ignore", "ipc"],
+    },
+  );
   child.on("error", (error) => console.error(error));
   child.unref();
   child.channel?.unref();
@@ -50,8 +55,16 @@ function ask(message: object): Promise<Outcome<unknown>> {
       decoder.idle = setTimeout(stop, IDLE_MS).unref();
       resolve(outcome);
     };
-    const giveUp = () => {
+    const giveUp = (exitCode?: number | null) => {
       stop();
+      if (exitCode === UNCAUGHT_ERROR)
+        return settle({
+          ok: false,
+          error: {
+            code: "internal",
+            message: "The decoding process did not run. Rebuild or reinstall XCom Browser.",
+          },
+        });
       const message = "Decoding this value takes too much memory or time. Download it as stored instead.";
       settle({ ok: false, error: { code: "value_too_costly", message } });
     };

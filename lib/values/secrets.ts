@@ -48,6 +48,14 @@ export class Secrets {
     return verdict;
   }
 
+  /** The `{"name": "DB_PASSWORD", "value": …}` of a Kubernetes variable, and the like. */
+  isNamedValue(previousKey: unknown, previousValue: unknown, key: unknown): boolean {
+    if ((key !== "value" && key !== "Value") || typeof previousValue !== "string") return false;
+    return (
+      typeof previousKey === "string" && /^(name|key)$/i.test(previousKey) && this.isSensitive(previousValue)
+    );
+  }
+
   hide(): string {
     this.found++;
     return MASK;

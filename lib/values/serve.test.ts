@@ -91,3 +91,8 @@ test("export is valid JSON with every digit", async () => {
     '[9007199254740993, 1.0, "NaN", {"token": "***"}]',
   );
 });
+
+test("search sees a DataFrame's cells, but not a masked column's", async () => {
+  expect((await findInWholeValue(frame("json"), "k", "한글", []))?.match).toBe("한글");
+  expect(await findInWholeValue(frame("json"), "k", "한글", ["label"])).toBeNull();
+});

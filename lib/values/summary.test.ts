@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { RECORDED } from "./fixtures/recorded";
 import { findInValue, summarizeValue } from "./summary";
 
 const stored = (text: string) => ({ bytes: Buffer.from(text) });
@@ -66,6 +67,9 @@ describe("masking", () => {
   test.each([
     ['{"a": [{"DB-Password": {"x": 1}}]}', '{"a": [{"DB-Password": "***"}]}'],
     ['{"privateKey": 1234, "X-Api-Key": "k"}', '{"privateKey": "***", "X-Api-Key": "***"}'],
+    ['[{"name": "DB_PASSWORD", "value": "x"}]', '[{"name": "DB_PASSWORD", "value": "***"}]'],
+    ['{"kubeConfig": 1, "kube_config_path": 2}', '{"kubeConfig": "***", "kube_config_path": 2}'],
+    [`"{'token': ['a', 'b'], 'n': 1}"`, `"{'token': [***], 'n': 1}"`],
     ['"postgres://me:p@ss@db:5432/x"', '"postgres://me:***@db:5432/x"'],
     ['"see amqp://me:a/b@mq"', '"see amqp://me:***@mq"'],
     ['"https://host:8080/@me?a=1&access_token=abc&b=2"', '"https://host:8080/@me?a=1&access_token=***&b=2"'],
@@ -121,4 +125,13 @@ describe("search", () => {
     expect(find('{"password": "abc"}', "abc")).toBeNull();
     expect(find(envelope("builtins.tuple", "[1]"), "builtins")).toBeNull();
   });
+});
+
+test("a DataFrame's preview gives its shape and columns, under either class name", () => {
+  const frames = RECORDED.filter(({ kind, expected }) => kind === "json" && expected[0] === "DataFrame");
+  const previews = frames.map(({ bytes }) => summarizeValue({ bytes }, "k", []).preview);
+  expect(
+    previews.filter((preview) => preview === 'DataFrame(4 rows × 3 columns: "a", "b", "c")'),
+  ).toHaveLength(3);
+  expect(previews.filter((preview) => preview.includes("(…)"))).toEqual([]);
 });

@@ -1,10 +1,10 @@
 import type { ValueSummary } from "../xcom";
 import { decodeValue, isPickle, type StoredValue, textOf } from "./decode";
 import { display, displayUnescaped, quote } from "./display";
+import { describeFrames } from "./frame-preview";
 import { maskValue, maskXcom } from "./mask";
 import { maskText } from "./mask-text";
 import { type Excerpt, excerpt, literalPattern } from "./match";
-import { describeFrames } from "./parquet";
 import { MASK, Secrets } from "./secrets";
 import { typeName, type Value } from "./tree";
 import { clip } from "./write";
@@ -56,7 +56,20 @@ export function maskedConf(stored: StoredValue, sensitiveNames: readonly string[
   return value === undefined ? damagedText(stored.bytes, "", secrets) : maskValue(value, secrets);
 }
 
-/** Searches what the user sees: decoded and masked, with a string's quotes and backslashes escaped or not. */
+function findInText(text: string, needle: string): Excerpt | null {
+  const found = excerpt(text, literalPattern(needle), EXCERPT_LEAD, PREVIEW_LENGTH);
+  return found && { before: oneLine(found.before), match: oneLine(found.match), after: oneLine(found.after) };
+}
+
+/** A string's quotes and backslashes match whether the needle escapes them or not. */
+export function findInTree(masked: Value, needle: string): Excerpt | null {
+  return (
+    findInText(displayUnescaped(masked), needle) ??
+    (needle.includes("\\") ? findInText(display(masked), needle) : null)
+  );
+}
+
+/** Searches what the user sees: decoded and masked. Of a DataFrame it sees only the column names. */
 export function findInValue(
   stored: StoredValue,
   key: string,
@@ -64,16 +77,7 @@ export function findInValue(
   sensitiveNames: readonly string[],
 ): Excerpt | null {
   const secrets = new Secrets(sensitiveNames);
-  const pattern = literalPattern(needle);
-  const find = (text: string) => {
-    const found = excerpt(text, pattern, EXCERPT_LEAD, PREVIEW_LENGTH);
-    return (
-      found && { before: oneLine(found.before), match: oneLine(found.match), after: oneLine(found.after) }
-    );
-  };
   const value = tryDecode(stored);
-  if (value === undefined)
-    return isPickle(stored.bytes) ? null : find(damagedText(stored.bytes, key, secrets));
-  const masked = maskXcom(value, key, secrets);
-  return find(displayUnescaped(masked)) ?? (needle.includes("\\") ? find(display(masked)) : null);
+  if (value !== undefined) return findInTree(maskXcom(value, key, secrets), needle);
+  return isPickle(stored.bytes) ? null : findInText(damagedText(stored.bytes, key, secrets), needle);
 }

@@ -50,7 +50,7 @@ export interface Column {
 export interface Frame extends Branch {
   kind: "frame";
   columns: Column[];
-  /** Null until the Parquet footer has been read. */
+  /** Null while it is unknown. */
   rowCount: number | null;
   /** The stored hex, until the rows have been read. */
   parquet?: string;
@@ -71,6 +71,11 @@ export function sequence(type: Sequence["type"], items: Value[]): Sequence {
 
 export function mapping(keys: Value[], items: Value[]): Mapping {
   return { kind: "mapping", keys, items };
+}
+
+/** The earlier array when both hold the same keys, so that records of one shape share it. */
+export function sharedKeys(keys: Value[], earlier: Value[] | undefined): Value[] {
+  return earlier?.length === keys.length && keys.every((key, at) => key === earlier[at]) ? earlier : keys;
 }
 
 export function integer(value: bigint): Value {

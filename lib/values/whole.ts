@@ -8,12 +8,17 @@ import { findInValue } from "./summary";
 /** Decoding up to this much takes a few milliseconds, which the server's own thread can spare. */
 export const INLINE_BYTES = 256 * 1024;
 
+/** Less, because a pickle can expand. */
+const INLINE_PICKLE_BYTES = 16 * 1024;
+
 /** Pickles and Parquet cannot be masked as text, and their size says little about their cost. */
 export function needsDecoding(bytes: Uint8Array): boolean {
   return (
     isPickle(bytes) || Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).includes(`"${PARQUET_HEX}`)
   );
 }
+
+const isPlainAndSmall = (bytes: Uint8Array) => bytes.length <= INLINE_BYTES && !needsDecoding(bytes);
 
 /**
  * A whole value as one line of valid, masked JSON with every digit, for export. A damaged one becomes a string.
@@ -25,17 +30,18 @@ export async function valueAsJson(
   sensitiveNames: readonly string[],
 ): Promise<string> {
   const masking = { key, sensitiveNames };
-  const inline = bytes.length <= INLINE_BYTES && !needsDecoding(bytes);
+  const inline = isPlainAndSmall(bytes);
   return (await (inline ? JOBS.json({ bytes }, masking) : runJob("json", () => ({ bytes }), masking))).text;
 }
 
-/** `findInValue` for a value of any size: a large one does not hold up other requests. */
+/** `findInValue` that also sees a DataFrame's cells, and holds up no other request. */
 export async function findInWholeValue(
   bytes: Uint8Array,
   key: string,
   needle: string,
   sensitiveNames: readonly string[],
 ): Promise<Excerpt | null> {
-  if (bytes.length <= INLINE_BYTES) return findInValue({ bytes }, key, needle, sensitiveNames);
-  return runJob("find", () => ({ bytes }), key, needle, sensitiveNames);
+  const inline = isPickle(bytes) ? bytes.length <= INLINE_PICKLE_BYTES : isPlainAndSmall(bytes);
+  if (inline) return findInValue({ bytes }, key, needle, sensitiveNames);
+  return runJob("find", () => ({ bytes }), { key, sensitiveNames }, needle);
 }

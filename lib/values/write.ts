@@ -27,27 +27,44 @@ export function write(
   spelling: Spelling,
   { limit = Infinity, indent = false }: Layout = {},
 ): string {
-  let text = "";
+  const output = new Output();
   const visit = (value: Value, margin: string): void => {
     if (!isContainer(value)) {
-      text += spelling.leaf(typeof value === "string" ? value.slice(0, limit + 1) : value);
+      output.add(spelling.leaf(typeof value === "string" ? value.slice(0, limit + 1) : value));
       return;
     }
     const [open, close] = spelling.brackets(value);
     const inner = indent ? `${margin}  ` : "";
-    text += open;
-    for (let index = 0; index < value.items.length && text.length <= limit; index++) {
-      if (index > 0) text += indent ? "," : ", ";
-      text += inner;
-      if (value.kind === "mapping") text += spelling.key(value.keys[index] ?? null, value);
+    output.add(open);
+    for (let index = 0; index < value.items.length && output.length <= limit; index++) {
+      output.add(index === 0 ? inner : `,${inner || " "}`);
+      if (value.kind === "mapping") output.add(spelling.key(value.keys[index] ?? null, value));
       visit(value.items[index] ?? null, inner);
     }
     // A lone tuple item's comma belongs before the line break.
     const comma = close.startsWith(",") ? "," : "";
-    text += comma + (value.items.length > 0 ? margin : "") + close.slice(comma.length);
+    output.add(comma + (value.items.length > 0 ? margin : "") + close.slice(comma.length));
   };
   visit(root, indent ? "\n" : "");
-  return clip(text, limit);
+  return clip(output.text(), limit);
+}
+
+/** Joins as it goes: a string built with `+=` keeps every piece, at several times its size. */
+class Output {
+  length = 0;
+  private joined = "";
+  private pieces: string[] = [];
+
+  add(piece: string): void {
+    this.length += piece.length;
+    if (this.pieces.push(piece) < 8192) return;
+    this.joined = this.text();
+    this.pieces = [];
+  }
+
+  text(): string {
+    return this.joined + this.pieces.join("");
+  }
 }
 
 /** Python's brackets for everything but frames and instances. */

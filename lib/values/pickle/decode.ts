@@ -10,6 +10,7 @@ import {
   type Mapping,
   mapping,
   sequence,
+  sharedKeys,
   type Value,
 } from "../tree";
 import { Machine } from "./machine";
@@ -34,6 +35,7 @@ class PastLimit extends DecodeError {}
 
 class TreeBuilder implements Converter {
   private readonly ancestors = new Set<Pickled>();
+  private readonly shapes: Value[][] = [];
 
   constructor(private budget: number) {}
 
@@ -64,7 +66,9 @@ class TreeBuilder implements Converter {
   }
 
   private dict(entries: Pickled[]): Mapping {
-    const keys = entries.filter((_, at) => at % 2 === 0).map(this.convert);
+    const depth = this.ancestors.size;
+    const keys = sharedKeys(entries.filter((_, at) => at % 2 === 0).map(this.convert), this.shapes[depth]);
+    this.shapes[depth] = keys;
     return mapping(
       keys,
       keys.map((_, at) => (2 * at + 1 < entries.length ? this.convert(entries[2 * at + 1]) : ELLIPSIS)),

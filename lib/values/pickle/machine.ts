@@ -44,7 +44,7 @@ export class Machine {
   private stack: Pickled[] = [];
   /** The stacks below each open mark. */
   private readonly marked: Pickled[][] = [];
-  private readonly memo = new Map<number, Pickled>();
+  private readonly memo: Pickled[] = [];
   private readonly input: Input;
   /** Calls whose results the pickle throws away. Python would make them all the same. */
   readonly discarded: Pickled[] = [];
@@ -112,9 +112,9 @@ export class Machine {
       case 0x30 /* POP */: return this.discard(this.stack.length > 0 ? this.take(1) : this.takeMarked());
       case 0x31 /* POP_MARK */: return this.discard(this.takeMarked());
       case 0x32 /* DUP */: return this.top();
-      case 0x71 /* BINPUT */: return void this.memo.set(input.unsigned(1), this.top());
-      case 0x72 /* LONG_BINPUT */: return void this.memo.set(input.unsigned(4), this.top());
-      case 0x94 /* MEMOIZE */: return void this.memo.set(this.memo.size, this.top());
+      case 0x71 /* BINPUT */: return this.remember(input.unsigned(1));
+      case 0x72 /* LONG_BINPUT */: return this.remember(input.unsigned(4));
+      case 0x94 /* MEMOIZE */: return this.remember(this.memo.length);
       case 0x68 /* BINGET */: return this.recall(input.unsigned(1));
       case 0x6a /* LONG_BINGET */: return this.recall(input.unsigned(4));
       case 0x63 /* GLOBAL */: return global(input.line(), input.line());
@@ -157,15 +157,21 @@ export class Machine {
     for (const part of parts) if (isInstance(part)) this.discarded.push(part);
   }
 
+  private remember(index: number): undefined {
+    this.memo[index] = this.top();
+  }
+
   private recall(index: number): Pickled {
-    return this.memo.has(index) ? (this.memo.get(index) as Pickled) : unfamiliar();
+    return index in this.memo ? (this.memo[index] as Pickled) : unfamiliar();
   }
 
   private extend(items: Pickled[], slot: "elements" | "entries"): undefined {
     const target = this.top();
     const fits = isCollection(target) && (target.type === "dict") === (slot === "entries");
     const list = isInstance(target) ? target[slot] : fits ? target.items : unfamiliar();
-    for (const item of items) list.push(item);
+    // A copy has no spare capacity, which would be most of a small dict.
+    if (fits && list.length === 0) target.items = items.slice();
+    else for (const item of items) list.push(item);
   }
 
   private construct([callable = null, args, keywords]: Pickled[]): Pickled {
