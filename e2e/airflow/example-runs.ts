@@ -23,5 +23,6 @@ export const EXAMPLE_RUNS: PlannedRun[][] = [
     { dagId: "dag_xcom", runId: "empty_list", conf: '{"readings": []}' },
   ],
   [runAt("pull_options", "01T00:00")],
+  // No run of 01_xcoms has this id, so from Airflow 3.3 the pull from that DAG finds nothing, unlike in the demo.
   [runAt("pull_options", "03T12:00", '{"brand": "Mango"}')],
 ];

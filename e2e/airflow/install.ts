@@ -16,7 +16,7 @@ const RELEASES = {
   "2.7.3": { asOf: "2023-11-10", extra: [] },
   "2.11.2": { asOf: "2026-03-25", extra: ["pandas<3"] },
   "3.1.8": { asOf: "2026-03-20", extra: ["pandas<3", "sqlalchemy<2.1"] },
-  "3.3.2": { asOf: "2026-10-15", extra: [] },
+  "3.3.2": { asOf: "2026-10-15", extra: ["psycopg[binary]"] },
   "3.4.1": { asOf: "2027-01-01", extra: ["psycopg[binary]"] },
 };
 const DRIVERS = ["psycopg2-binary", "asyncpg", "pymysql", "aiomysql"];

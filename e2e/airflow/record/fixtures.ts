@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import path from "node:path";
+import { fixturePath } from "../../support/fixtures";
 
 export const FIXTURE_NAMES = [
   "3.1-postgres",
@@ -46,8 +46,5 @@ export interface Expected {
   xcoms: ExpectedXcom[];
 }
 
-export const fixtureFile = (name: FixtureName, file: string) =>
-  path.join(import.meta.dirname, "../../fixtures", name, file);
-
 export const readExpected = (name: FixtureName): Expected =>
-  JSON.parse(readFileSync(fixtureFile(name, "expected.json"), "utf8"));
+  JSON.parse(readFileSync(fixturePath(name, "expected.json"), "utf8"));

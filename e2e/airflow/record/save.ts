@@ -3,9 +3,10 @@ import { mkdir, readdir, readFile, realpath, rm, writeFile } from "node:fs/promi
 import path from "node:path";
 import { gzipSync } from "node:zlib";
 import Database from "libsql";
+import { fixturePath } from "../../support/fixtures";
 import { ROOT, run } from "../../support/servers/process";
 import type { AirflowHome } from "../home";
-import { type Expected, type FixtureName, fixtureFile } from "./fixtures";
+import type { Expected, FixtureName } from "./fixtures";
 import { STORE_FOLDER, storeSettings } from "./scenario";
 
 export type Scrub = (text: string) => string;
@@ -65,7 +66,7 @@ async function readExpectations(airflow: AirflowHome): Promise<Expected> {
   await airflow.python("read_xcoms.py", [file], {
     ...store,
     AIRFLOW__CORE__ENABLE_XCOM_PICKLING: "True",
-    AIRFLOW__CORE__ALLOWED_DESERIALIZATION_CLASSES: "airflow.* harness.Reading",
+    AIRFLOW__CORE__ALLOWED_DESERIALIZATION_CLASSES: "airflow.* harness.*",
   });
   const hasStore = existsSync(path.join(airflow.home, STORE_FOLDER));
   return {
@@ -90,10 +91,10 @@ export async function saveFixture(name: FixtureName, airflow: AirflowHome): Prom
   await scrubTaskLogs(airflow.logsDir, scrub);
 
   const pack = (folder: string, archive: string) =>
-    run("tar", ["-czf", fixtureFile(name, archive), "--owner=0", "--group=0", "-C", airflow.home, folder]);
-  await mkdir(fixtureFile(name, "."), { recursive: true });
-  await writeFile(fixtureFile(name, databaseName), gzipSync(database, { level: 9 }));
-  await writeFile(fixtureFile(name, "expected.json"), scrub(formatExpectations(expected)));
+    run("tar", ["-czf", fixturePath(name, archive), "--owner=0", "--group=0", "-C", airflow.home, folder]);
+  await mkdir(fixturePath(name, "."), { recursive: true });
+  await writeFile(fixturePath(name, databaseName), gzipSync(database, { level: 9 }));
+  await writeFile(fixturePath(name, "expected.json"), scrub(formatExpectations(expected)));
   await pack("logs", "logs.tar.gz");
   if (expected.xcomStore) await pack(STORE_FOLDER, "store.tar.gz");
 }

@@ -2,13 +2,12 @@ import { readFile } from "node:fs/promises";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { gunzipSync } from "node:zlib";
-import postgres from "postgres";
+import { execute, fixturePath } from "../../support/fixtures";
 import { run } from "../../support/servers/process";
 import { EXAMPLE_RUNS, type PlannedRun, runAt } from "../example-runs";
 import type { AirflowHome } from "../home";
 import { type AirflowVersion, isAirflow2 } from "../install";
 import { migrate, runCommands, startApi, startScheduler, startTriggerer } from "../start";
-import { fixtureFile } from "./fixtures";
 
 export const STORE_FOLDER = "xcom-store";
 const OFFLOADING_DAG = "offloaded_values";
@@ -68,10 +67,9 @@ export async function playNewInstall(airflow: AirflowHome): Promise<void> {
 
 /** Upgrades the recorded 3.3 database, then adds new runs, clears an old task and overwrites an old XCom. */
 export async function playUpgrade(airflow: AirflowHome): Promise<void> {
-  const dump = gunzipSync(await readFile(fixtureFile("3.3-postgres", "metadata.sql.gz")));
-  const sql = postgres(airflow.databaseUrl, { max: 1 });
-  await sql.unsafe(dump.toString()).finally(() => sql.end());
-  await run("tar", ["-xzf", fixtureFile("3.3-postgres", "logs.tar.gz"), "-C", airflow.home]);
+  const dump = gunzipSync(await readFile(fixturePath("3.3-postgres", "metadata.sql.gz")));
+  await execute(airflow.databaseUrl, dump.toString());
+  await run("tar", ["-xzf", fixturePath("3.3-postgres", "logs.tar.gz"), "-C", airflow.home]);
 
   await migrate(airflow);
   await startApi(airflow);
