@@ -6,8 +6,6 @@ import { type Candidate, type Pulled, type PullRequest, type PullResult, RETURN_
 export async function pullOnAirflow3<X extends Candidate>(request: PullRequest<X>): Promise<PullResult<X>> {
   const { version, caller, args } = request;
   const { key = RETURN_KEY } = args;
-  if (!key)
-    return { shape: "error", message: "Airflow 3's xcom_pull needs a key that is not empty or None." };
 
   const search = await searcher(request);
   const takesOwnIndex = args.mapIndexes === undefined && isBefore(version, "3.0.3");
@@ -16,6 +14,10 @@ export async function pullOnAirflow3<X extends Candidate>(request: PullRequest<X
   let ordered = true;
 
   for (const taskId of asList(args.taskIds) ?? [caller.taskId]) {
+    // The key is first checked by a request, and an empty list makes none.
+    if (asList(mapIndexes)?.length === 0) break;
+    if (!key)
+      return { shape: "error", message: "Airflow 3's xcom_pull needs a key that is not empty or None." };
     if (mapIndexes === undefined) {
       const all = orderBy(await search({ taskIds: [taskId], key }), byMapIndex);
       ordered &&= all.ordered;

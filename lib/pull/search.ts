@@ -17,7 +17,7 @@ export async function searcher<X extends Candidate>(request: PullRequest<X>) {
   const runId = args.runId ?? caller.runId;
   if (!args.includePriorDates) return (filter: Filter) => lookup.xcoms({ ...filter, dagId, runs: { runId } });
 
-  // Older releases join to the runs with this id in every DAG, so each of those adds its own copy of a row.
+  // Before 3.3, the run with this id in any DAG sets a cutoff. Airflow 3 joins to them, so each adds a copy of a row.
   const cutoffs = (await lookup.runsWithId(runId))
     .filter((run) => isBefore(version, "3.3") || run.dagId === dagId)
     .map((run) => run.date)
@@ -25,7 +25,7 @@ export async function searcher<X extends Candidate>(request: PullRequest<X>) {
     .reverse();
   return async (filter: Filter) => {
     const rows: X[] = [];
-    for (const upTo of filter.limit ? cutoffs.slice(0, 1) : cutoffs) {
+    for (const upTo of filter.limit || isBefore(version, "3") ? cutoffs.slice(0, 1) : cutoffs) {
       rows.push(...(await lookup.xcoms({ ...filter, dagId, runs: { upTo } })));
     }
     return rows;
