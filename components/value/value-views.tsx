@@ -27,6 +27,9 @@ const LABELS = {
   json: "Parsed JSON",
   raw: "Raw",
 };
+/** Set apart from the panel's own tabs just above. */
+const PILLS =
+  "py-1 pl-1 **:[button]:h-6 **:[button]:rounded-md **:[button]:border-0 **:aria-selected:bg-hover";
 type ViewId = keyof typeof LABELS;
 
 /** A string as it reads, unless that would hide some of it. */
@@ -81,12 +84,14 @@ export function ValueViews({ row, loaded, rawUrl, actions, notes }: ValueViewsPr
   return (
     <>
       <div className="flex shrink-0 flex-wrap items-center justify-between gap-x-2 border-b px-1">
-        <Tabs
-          label="View"
-          tabs={tabs}
-          selected={view}
-          onSelect={(id) => setParams({ view: id === usual ? null : id }, "push")}
-        />
+        <div className={PILLS}>
+          <Tabs
+            label="View"
+            tabs={tabs}
+            selected={view}
+            onSelect={(id) => setParams({ view: id === usual ? null : id }, "push")}
+          />
+        </div>
         {actions}
       </div>
       {notes}

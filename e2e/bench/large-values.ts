@@ -84,8 +84,7 @@ try {
         waitUntil: "commit",
       });
       await page.waitForFunction(
-        (text) =>
-          document.querySelector("[role=grid]")?.parentElement?.parentElement?.textContent?.includes(text),
+        (text) => document.querySelector("[data-testid=value-view]")?.textContent?.includes(text),
         until,
       );
     });
@@ -106,6 +105,9 @@ try {
       await page.getByRole("grid", { name: "Value as a table" }).press("End");
       await page.getByText('"sensor 200000"').first().waitFor();
     }),
+  );
+  await measure("Search through the 20 MB list", 3, () =>
+    timed(() => drain("/api/xcoms?key=zero&q=sensor+200000")),
   );
   await measure("100 MB download, masked", 3, () => timed(() => drain(raw(huge))));
   await measure("100 MB download, revealed", 3, () => timed(() => drain(`${raw(huge)}?reveal=1`)));

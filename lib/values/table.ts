@@ -14,6 +14,7 @@ import {
 
 const MAX_COLUMNS = 200;
 const SAMPLE_ROWS = 200;
+const DOUBLE_WIDTH = /[\u2e80-\ud7af]/g;
 
 export interface Table {
   columns: Column[];
@@ -87,7 +88,7 @@ export function tableOf(value: Value): Table | null {
 export function sampleLength(table: Table, column: number, spell: (cell: Value) => string): number {
   const lengths = table.rows
     .slice(0, SAMPLE_ROWS)
-    .map((_, row) => spell(cellOf(table, row, column) ?? "").length);
+    .map((_, row) => spell(cellOf(table, row, column) ?? "").replace(DOUBLE_WIDTH, "  ").length);
   return Math.max(0, ...lengths);
 }
 
