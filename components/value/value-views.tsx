@@ -78,7 +78,7 @@ export function ValueViews({ row, loaded, rawUrl, actions, notes }: ValueViewsPr
   const select = (target: Path) => setParams({ path: toPointer(root, target) });
   const tabs = ids.map((id) => ({
     id,
-    label: id === "text" && typeof selected !== "string" ? "Value" : LABELS[id],
+    label: id === "text" && typeof selected !== "string" ? "Formatted" : LABELS[id],
   }));
 
   return (
