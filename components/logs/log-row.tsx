@@ -45,7 +45,9 @@ export function LogRow({ line, chosen, view }: { line: LogLine; chosen: boolean;
       data-offset={offset}
       aria-current={chosen || undefined}
       className={clsx(
-        "flex gap-2 px-2",
+        "flex gap-x-2 px-2",
+        // On a phone a traceback needs the whole width.
+        message.includes("\n") && "max-sm:flex-wrap max-sm:*:last:basis-full",
         chosen ? "bg-accent-soft shadow-[inset_2px_0_var(--color-accent)]" : look?.row,
       )}
     >

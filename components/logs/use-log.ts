@@ -20,7 +20,7 @@ export function useLog(query: string, line: number | null, following: RefObject<
   const [error, setError] = useState<Problem>();
   const [busy, setBusy] = useState(false);
   const pending = useRef<AbortController>(null);
-  const page = held?.query === query ? held.page : undefined;
+  const page = held && answers(held, query) ? held.page : undefined;
 
   /** One request at a time: a newer one cancels the older. */
   const load = useCallback(
@@ -89,4 +89,10 @@ export function useLog(query: string, line: number | null, following: RefObject<
   }, [live]);
 
   return { page, lastPage: held?.page, error, busy, open, earlier, later };
+}
+
+/** Linking to a line names the try that is already shown, which needs no new request. */
+function answers(held: { query: string; page: LogPage }, query: string): boolean {
+  const named = withParams("", { try: new URLSearchParams(query).get("try") }, query);
+  return held.query === query || named === withParams("", { try: held.page.try }, held.query);
 }

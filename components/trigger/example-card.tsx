@@ -25,7 +25,7 @@ export function ExampleCard({ example: { dagId, teaches, source }, dag, canTrigg
   return (
     <article aria-label={dagId} className="rounded-lg border">
       <div className="flex flex-wrap items-start gap-x-3 gap-y-2 px-3 pt-2.5">
-        <div className="min-w-56 flex-1">
+        <div className="min-w-36 flex-1">
           <h2 className="inline font-mono font-semibold">{dagId}</h2>{" "}
           {dag?.isPaused && <span className="tag">Paused</span>}
           <p className="mt-0.5">{teaches}</p>

@@ -82,8 +82,8 @@ function Tasks({ run }: { run: RunAnswer }) {
             title="Open its log"
             className="flex min-h-6 items-center gap-1.5 rounded-md border bg-page px-1.5 font-mono text-xs wrap-anywhere hover:bg-hover"
           >
-            <StateBadge state={task.state} iconOnly={task.state === "success" || task.state === null} />{" "}
-            {taskLabel(task)}
+            {taskLabel(task)}{" "}
+            <StateBadge state={task.state} iconOnly={task.state === "success" || task.state === null} />
             {task.tryNumber > 1 && <span className="font-sans text-muted">try {task.tryNumber}</span>}
           </Link>
         </li>

@@ -13,6 +13,8 @@ export interface MockAirflow {
   tokensIssued: number;
   /** Makes the run, but never answers. */
   loseTriggerAnswers: boolean;
+  /** Called once the run is made, before the answer. */
+  afterTrigger?: (request: IncomingMessage) => void;
   /** Returning true takes the request over. */
   intercept?: (request: IncomingMessage, response: ServerResponse) => boolean;
   refuseToken(status: number): void;
@@ -47,6 +49,7 @@ export async function mockAirflow(version: string, prefix = ""): Promise<MockAir
       return [409, { detail: { reason: "Unique constraint violation", statement: "INSERT INTO dag_run" } }];
     }
     runs.add(dag_run_id);
+    mock.afterTrigger?.(request);
     return mock.loseTriggerAnswers ? undefined : [200, { dag_run_id }];
   }
 

@@ -15,5 +15,7 @@ export function isChatter({ level, message }: LogLine, logger: string, file: str
   if (file.startsWith("subprocess.py") || logger.endsWith(".SubprocessHook")) {
     return SHELL_PREAMBLE.test(message);
   }
+  // A task may use the runner's logger too.
+  if (logger === "task" && file) return RUNNER_FILES.test(file);
   return RUNNER_FILES.test(file) || RUNNER_LOGGERS.test(logger) || PRINTED_BY_RUNNER.test(message);
 }

@@ -48,12 +48,12 @@ async function logFiles(folder: string, path: string): Promise<string[]> {
   const wanted = confine(root, resolve(root, path));
   const directory = confine(root, await realpath(dirname(wanted)));
   const name = basename(wanted);
-  const names = await readdir(directory);
+  const names = await readdir(/* turbopackIgnore: true */ directory);
   const triggers = names.filter((other) => other.startsWith(`${name}.trigger.`)).sort();
   const files: string[] = [];
   for (const found of names.includes(name) ? [...triggers, name] : triggers) {
     const file = confine(root, await realpath(join(/* turbopackIgnore: true */ directory, found)));
-    if ((await stat(file)).isFile()) files.push(file);
+    if ((await stat(/* turbopackIgnore: true */ file)).isFile()) files.push(file);
   }
   return files;
 }

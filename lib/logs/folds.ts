@@ -22,29 +22,30 @@ export const isFold = (item: Item): item is Fold => "items" in item;
 /** A group starts folded, unless that would hide a warning, or what a task said after forgetting to close it. */
 export function foldLines(lines: LogLine[], foldChatter: boolean): Item[] {
   const top: Item[] = [];
-  const open: { fold: Fold; speaks: boolean }[] = [];
+  const open: Fold[] = [];
   let tooDeep = 0;
   for (const line of lines) {
     const { offset, group } = line;
+    // Airflow's own groups are not honoured: a print reaches the log by a slower way, and often lands inside one.
+    if (group && line.chatter) continue;
     if (group === "end") {
       if (tooDeep > 0) tooDeep--;
       else open.pop();
       continue;
     }
-    const items = open.at(-1)?.fold.items ?? top;
+    const items = open.at(-1)?.items ?? top;
     for (const outer of open) {
-      outer.fold.members.push(offset);
-      outer.fold.openByDefault ||= reaches(line, "warning");
-      outer.speaks ||= !line.chatter;
+      outer.members.push(offset);
+      outer.openByDefault ||= reaches(line, "warning");
     }
     if (group === "start" && open.length < MAX_NESTING) {
       const fold = emptyFold("group", line);
       items.push(fold);
-      open.push({ fold, speaks: false });
-    } else if (line.chatter && foldChatter && open.length === 0) {
-      const last = top.at(-1);
+      open.push(fold);
+    } else if (line.chatter && foldChatter) {
+      const last = items.at(-1);
       const fold = last && isFold(last) && last.kind === "chatter" ? last : emptyFold("chatter", line);
-      if (fold !== last) top.push(fold);
+      if (fold !== last) items.push(fold);
       fold.items.push(line);
       fold.members.push(offset);
     } else {
@@ -52,12 +53,19 @@ export function foldLines(lines: LogLine[], foldChatter: boolean): Item[] {
       items.push(line);
     }
   }
-  for (const { fold, speaks } of open) fold.openByDefault ||= speaks;
+  for (const unclosed of open) unclosed.openByDefault = true;
   return top;
 }
 
 function emptyFold(kind: Fold["kind"], { offset, message }: LogLine): Fold {
-  return { kind, offset, title: message, items: [], members: [], openByDefault: false };
+  return {
+    kind,
+    offset,
+    title: message,
+    items: [],
+    members: [],
+    openByDefault: false,
+  };
 }
 
 /** The most lines that a page holds. Reading on drops those at the far end. */

@@ -94,6 +94,16 @@ describe("folds", () => {
     ]);
   });
 
+  it("shows a print that lands inside one of Airflow's groups", () => {
+    const own = (event: string) => json({ event, logger: "task", filename: "task_runner.py" });
+    const print = json({ event: "mine", logger: "task.stdout" });
+    const items = foldLines(
+      parse(own("::group::Post Execute"), print, own("Pushing xcom"), own("::endgroup::")),
+      true,
+    );
+    expect(items).toMatchObject([{ message: "mine" }, { kind: "chatter" }]);
+  });
+
   it("folds Airflow's own lines, but no error", () => {
     const own = (level: string) => text(level, "x", "taskinstance.py:1");
     const items = foldLines(parse(own("INFO"), own("INFO"), text("INFO", "mine"), own("ERROR")), true);

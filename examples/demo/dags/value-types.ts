@@ -1,7 +1,7 @@
 import { float } from "@/lib/values/atoms";
 import { parseJson } from "@/lib/values/json";
 import type { Value } from "@/lib/values/tree";
-import recorded from "../fixtures/airflow.json";
+import recorded from "../fixtures/airflow.json" with { type: "json" };
 import { at, dict, envelope, list, typeOf } from "../runner/python";
 import type { DagTasks } from "../runner/task";
 

@@ -1,6 +1,6 @@
 import { AppError } from "@/lib/errors";
 import { DAG_TASKS } from "../dags";
-import recorded from "../fixtures/airflow.json";
+import recorded from "../fixtures/airflow.json" with { type: "json" };
 import type { BashTask, PythonTask } from "./task";
 
 /** Airflow leaves out a field that has its default. */
