@@ -100,7 +100,7 @@ export function listingContract(name: FixtureName): void {
     const [row] = await rowsOf({ task: "ringkas" });
     expect(await rowsOf({ pushed_from: row?.timestamp, pushed_to: row?.timestamp })).toEqual([row]);
     for (const field of ["dag", "run", "task", "key", "dag_has", "task_has", "key_has"]) {
-      expect(await rowsOf({ [field]: ["'; drop table xcom; --\\", "🚀"], limit: 1 })).toEqual([]);
+      expect(await rowsOf({ [field]: ["'; drop table xcom; --\\", "없음"], limit: 1 })).toEqual([]);
     }
     expect(await rowsOf({ dag: "DAG_XCOM" })).toEqual([]);
   });

@@ -2,6 +2,7 @@ import { sql } from "drizzle-orm";
 import { expect, test } from "vitest";
 import { execute } from "../support/fixtures";
 import { withFixture, withServer } from "../support/in-process";
+import { rowsOf } from "../support/listing";
 import { startMysql } from "../support/servers/mysql";
 import { expectReadable, failureOf, serverTests } from "./any-server";
 
@@ -36,4 +37,9 @@ test("needs only SELECT, and takes SQLAlchemy's spellings", async () => {
   expect((await failureOf({ databaseUrl: `${databaseUrl()}?ssl_mode=VERIFY_IDENTITY` })).code).toBe(
     "database_tls",
   );
+});
+
+test("says so when a filter holds a character that Airflow's tables cannot", async () => {
+  await expectReadable({ databaseUrl: databaseUrl() });
+  await expect(rowsOf({ key: "🚀" })).rejects.toThrow("emoji");
 });

@@ -3,6 +3,7 @@ import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
+import Database from "libsql";
 import { createConnection } from "mysql2/promise";
 import postgres from "postgres";
 import { startEmbeddedPostgres } from "@/examples/demo/embedded-postgres";
@@ -22,9 +23,13 @@ export const fixturePath = (name: string, file: string) => join(ROOT, "e2e", "fi
 
 const unzipped = (name: string, file: string) => gunzipSync(readFileSync(fixturePath(name, file)));
 
-/** Runs statements on a test's own Postgres or MySQL. */
+/** Runs statements on a test's own database. */
 export async function execute(url: string, statements: string): Promise<void> {
-  if (url.startsWith("mysql")) {
+  if (url.startsWith("sqlite")) {
+    const database = new Database(url.slice("sqlite:///".length));
+    database.exec(statements);
+    database.close();
+  } else if (url.startsWith("mysql")) {
     const connection = await createConnection({ uri: url, multipleStatements: true });
     await connection.query(statements).finally(() => connection.end());
   } else {

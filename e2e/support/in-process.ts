@@ -1,20 +1,10 @@
 import { afterAll, beforeAll } from "vitest";
 import { closeDatabase } from "@/db/read";
-import { type Config, setConfig } from "@/lib/config";
+import { configure } from "./configure";
 import { type Fixture, openFixture } from "./fixtures";
 import type { DatabaseServer } from "./servers/process";
 
-/** Points the product's code in this process at a database. */
-export function configure(settings: Partial<Config> & Pick<Config, "databaseUrl">): void {
-  setConfig({
-    demo: false,
-    sensitiveNames: [],
-    queryTimeoutMs: 20_000,
-    readOnly: false,
-    notices: [],
-    ...settings,
-  });
-}
+export { configure };
 
 /** For the enclosing Vitest suite: queries read this fixture. */
 export function withFixture(name: string, server?: () => DatabaseServer): () => Fixture {

@@ -1,0 +1,113 @@
+import { once } from "node:events";
+import { mkdir, readdir, readFile, writeFile } from "node:fs/promises";
+import { get, type IncomingMessage } from "node:http";
+import { dirname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { launch, startProduct } from "./support/product";
+import { freePort } from "./support/servers/process";
+import { expect, test } from "./support/test";
+
+async function runCommand(args: string[], env?: Record<string, string>) {
+  const { exitCode, output } = launch(args, env);
+  return { code: await exitCode, output: output() };
+}
+
+async function statusWith(url: string, headers: Record<string, string>) {
+  const [response] = (await once(get(url, { headers }), "response")) as [IncomingMessage];
+  return response.resume().statusCode;
+}
+
+test("refuses a foreign Host or Origin on every kind of route", async ({ airflow3 }) => {
+  for (const path of ["/", "/api/xcoms", "/icon.svg"]) {
+    const url = airflow3.url + path;
+    expect(await statusWith(url, { host: "localhost:1234", origin: "http://localhost:1234" })).toBe(200);
+    const foreign: Record<string, string>[] = [
+      { host: "example.com" },
+      { host: "127.0.0.1.example.com" },
+      { origin: "http://example.com" },
+      { origin: "http://127.0.0.1:1" },
+      { origin: "null" },
+      { "sec-fetch-site": "cross-site", "sec-fetch-mode": "no-cors" },
+    ];
+    for (const headers of foreign) expect(await statusWith(url, headers), JSON.stringify(headers)).toBe(403);
+  }
+});
+
+test("says why it cannot start, without a stack or a password", async ({ airflow3 }) => {
+  const cases: [string[], RegExp][] = [
+    [["--port", new URL(airflow3.url).port], /the port is taken/],
+    [["--database-url", "oracle://a:hunter2@db/x"], /only Postgres, MySQL and SQLite/],
+    [["postgresql://a:hunter2@db/x"], /not a command/],
+  ];
+  for (const [args, message] of cases) {
+    const { code, output } = await runCommand(args);
+    expect([code, output]).toEqual([1, expect.stringMatching(message)]);
+    expect(output).not.toMatch(/hunter2|\n +at /);
+  }
+});
+
+test("with its database down it serves the cause", async ({ page }) => {
+  const product = await startProduct([
+    "--database-url",
+    `postgresql://a:hunter2@127.0.0.1:${await freePort()}/x`,
+  ]);
+  const health = await page.request.get(`${product.url}/api/health`);
+  expect([health.status(), (await health.json()).error.code]).toEqual([503, "database_down"]);
+  for (const path of ["/", "/status"]) {
+    await page.goto(product.url + path);
+    await expect(page.getByText("nothing is listening there")).toBeVisible();
+    expect((await page.content()) + product.output()).not.toContain("hunter2");
+  }
+  await product.stop();
+  expect(await product.exitCode).toBe(0);
+});
+
+test("an Airflow home is all that it needs, and `check` says what it found", async ({ airflow2 }) => {
+  const home = airflow2.fixture.folder;
+  await writeFile(join(home, "airflow.cfg"), `[webserver]\r\nweb_server_port = ${await freePort()}\r\n`);
+  const { code, output } = await runCommand(["check", "--airflow-home", home]);
+  expect(output).toMatch(
+    /ok +Database +SQLite 3.*\nok +Layout +The tables of Airflow 2\.x\nfailed +Airflow .*\nok +Logs +From /,
+  );
+  expect(code).toBe(1);
+  expect((await runCommand(["check", "--database-url", airflow2.fixture.databaseUrl])).code).toBe(0);
+});
+
+test("copies the examples, but never over a user's own file", async () => {
+  const folder = test.info().outputPath("my dags");
+  expect((await runCommand(["examples", folder])).code).toBe(0);
+  expect(await readdir(folder)).toEqual(
+    (await readdir("examples/dags")).filter((name) => name.endsWith(".py")),
+  );
+  await writeFile(join(folder, "dag_xcom.py"), "mine");
+  expect(await runCommand(["examples", folder])).toEqual({
+    code: 1,
+    output: expect.stringContaining("differs"),
+  });
+  expect(await readFile(join(folder, "dag_xcom.py"), "utf8")).toBe("mine");
+});
+
+test("the demo survives a kill during its first start, refuses a second on its folder, and points to a local Airflow", async ({
+  page,
+}) => {
+  const dataDir = test.info().outputPath("data");
+  const killed = launch(["--port", "0", "--data-dir", dataDir]);
+  await expect.poll(killed.output).toContain("Creating the demo's database");
+  await sleep(1000);
+  killed.child.kill("SIGKILL");
+  await killed.exitCode;
+
+  const config = test.info().outputPath("an airflow", "airflow.cfg");
+  await mkdir(dirname(config));
+  await writeFile(config, "");
+  const demo = await startProduct(["--data-dir", dataDir], { AIRFLOW_HOME: dirname(config) });
+  expect(demo.output()).toContain(`--airflow-home '${dirname(config)}'`);
+  expect(await runCommand(["--port", "0", "--data-dir", `${dataDir}/.`])).toEqual({
+    code: 1,
+    output: expect.stringContaining("Another demo"),
+  });
+  await page.goto(`${demo.url}/?task=ringkas`);
+  await expect(page.getByText('"rata_rata": 26.6').first()).toBeVisible();
+  await demo.stop();
+  expect(await demo.exitCode).toBe(0);
+});

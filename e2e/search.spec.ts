@@ -1,0 +1,38 @@
+import { fill } from "./bench/fill";
+import { planOf } from "./bench/shapes";
+import { openFixture } from "./support/fixtures";
+import { startProduct } from "./support/product";
+import { expect, test } from "./support/test";
+
+test("a long search shows its hits and progress as it goes, and can be stopped and resumed", async ({
+  page,
+}) => {
+  const fixture = await openFixture("2.11-sqlite");
+  const plan = planOf("typical", 150_000);
+  await fill(fixture.databaseUrl, plan);
+  const product = await startProduct(["--database-url", fixture.databaseUrl]);
+  try {
+    // Held back, so that the search is still under way however fast this machine is.
+    let release = () => {};
+    const released = new Promise<void>((resolve) => {
+      release = resolve;
+    });
+    await page.route("**/api/xcoms?*", (route) => released.then(() => route.continue()));
+    await page.goto(`${product.url}/?q=${encodeURIComponent('"suhu": 9999,')}`);
+    const hits = page.locator("tbody mark");
+    await expect(hits.first()).toHaveText('"suhu": 9999,');
+    await page.getByRole("button", { name: "Stop" }).click();
+    await expect(page.getByText(/Stopped at \d+% of the runs/)).toBeVisible();
+    release();
+    await page.getByRole("button", { name: "Go on" }).click();
+    await expect(page.getByRole("progressbar")).toBeHidden({ timeout: 40_000 });
+    const holders = plan.runs.filter((run) =>
+      plan.kinds[run.kind]?.some((task) => task.keys.some(([, style]) => /kb|mb/.test(style))),
+    );
+    // The recorded run of payload_sizes holds the same list.
+    await expect(hits).toHaveCount(holders.length + 1);
+  } finally {
+    await product.stop();
+    await fixture.close();
+  }
+});
