@@ -54,6 +54,7 @@ test("filters suggest, narrow one another, take several values and follow Back",
   await dag.press("Enter");
   await expect(rows(page)).toHaveCount(11);
   await page.getByRole("button", { name: "Remove filter: DAG dag_xcom" }).click();
+  await expect(rows(page)).toHaveCount(6);
   await page.reload();
   await expect(rows(page)).toHaveCount(6);
 });

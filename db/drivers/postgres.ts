@@ -20,33 +20,40 @@ import {
 const TLS_OPTIONS = ["sslmode", "sslrootcert", "sslcert", "sslkey", "channel_binding"];
 const compiler = new PgDialect();
 
+const pools = singleton("postgres pools", () => new Map<string, ReturnType<typeof openPool>>());
+const poolKey = (address: ServerAddress) => `${JSON.stringify(address)} ${address.options}`;
+
 /** One pool per address in the process: the demo's runner must share the product's single connection. */
 export function postgresPool(address: ServerAddress, embedded: boolean) {
-  return singleton(`postgres ${JSON.stringify(address)} ${address.options}`, () => {
-    // Any other option would be sent as a start-up parameter, which PgBouncer refuses.
-    const tls = new URLSearchParams([...address.options].filter(([name]) => TLS_OPTIONS.includes(name)));
-    const socket = address.host.startsWith("/");
-    if (!socket && !tls.has("sslmode") && !process.env.PGSSLMODE) tls.set("sslmode", "prefer");
-    const client = postgres(`postgres:///?${tls}`, {
-      host: address.host.includes(":") ? `[${address.host}]` : address.host,
-      port: address.port,
-      user: address.user,
-      password: address.password,
-      database: address.database,
-      max: embedded ? 1 : MAX_CONNECTIONS,
-      idle_timeout: embedded ? 0 : 60,
-      max_lifetime: embedded ? null : 1800,
-      connect_timeout: CONNECT_TIMEOUT_MS / 1000,
-      cancel_timeout: 2,
-      backoff: false,
-      prepare: false,
-      fetch_types: false,
-      connection: { application_name: "xcom-browser" },
-      onnotice: () => {},
-    });
-    // Drizzle also makes the client hand over times and JSON as text.
-    return drizzle(client);
+  const pool = pools.get(poolKey(address)) ?? openPool(address, embedded);
+  pools.set(poolKey(address), pool);
+  return pool;
+}
+
+function openPool(address: ServerAddress, embedded: boolean) {
+  // Any other option would be sent as a start-up parameter, which PgBouncer refuses.
+  const tls = new URLSearchParams([...address.options].filter(([name]) => TLS_OPTIONS.includes(name)));
+  const socket = address.host.startsWith("/");
+  if (!socket && !tls.has("sslmode") && !process.env.PGSSLMODE) tls.set("sslmode", "prefer");
+  const client = postgres(`postgres:///?${tls}`, {
+    host: address.host.includes(":") ? `[${address.host}]` : address.host,
+    port: address.port,
+    user: address.user,
+    password: address.password,
+    database: address.database,
+    max: embedded ? 1 : MAX_CONNECTIONS,
+    idle_timeout: embedded ? 0 : 60,
+    max_lifetime: embedded ? null : 1800,
+    connect_timeout: CONNECT_TIMEOUT_MS / 1000,
+    cancel_timeout: 2,
+    backoff: false,
+    prepare: false,
+    fetch_types: false,
+    connection: { application_name: "xcom-browser" },
+    onnotice: () => {},
   });
+  // Drizzle also makes the client hand over times and JSON as text.
+  return drizzle(client);
 }
 
 export function postgresDriver(
@@ -125,6 +132,9 @@ export function postgresDriver(
       }
     },
 
-    close: () => client.end({ timeout: 2 }),
+    close() {
+      pools.delete(poolKey(address));
+      return client.end({ timeout: 2 });
+    },
   };
 }
