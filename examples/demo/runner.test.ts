@@ -114,6 +114,11 @@ describe("the demo", () => {
     expect(tries["alert[-1] try 0"]?.state).toBe("upstream_failed");
   });
 
+  it("fails a task whose result is infinite, which JSON cannot carry", async () => {
+    const { state, xcoms } = await runToEnd({ dagId: "price_tracking", conf: '{"usd": 1e308}' });
+    expect({ state, xcoms }).toEqual({ state: "failed", xcoms: {} });
+  });
+
   it("fetches a live quote when asked", async () => {
     const quote = '{"bitcoin": {"usd": 70000, "usd_24h_change": -2.5}}';
     const server = createServer((_, response) => response.end(quote)).listen(0, "127.0.0.1");
@@ -129,6 +134,7 @@ describe("the demo", () => {
     [{ conf: '{"readings": ["warm"]}' }, 400, /Invalid input for param readings/],
     [{ conf: "[1]" }, 400, /must be a JSON object/],
     [{ conf: '{"note": "a\\u0000b"}' }, 400, /cannot store/],
+    [{ conf: '{"note": 1e9999999}' }, 400, /cannot store/],
     [{ runId: "a/b" }, 400, /A run id is/],
     [{ runId: "scheduled__1" }, 400, /reserved for scheduled runs/],
     [{ runId: "empty_list" }, 409, /already has a run/],

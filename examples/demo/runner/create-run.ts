@@ -13,8 +13,8 @@ import type { Stage } from "./stage";
 /** Airflow allows 250, but `run_id=` and the id must fit in a file name. */
 const RUN_ID = /^[A-Za-z0-9_.~:+-]{1,248}$/;
 const RESERVED_PREFIX = /^(scheduled|backfill|asset_triggered)__/;
-/** Postgres keeps neither NUL nor half a surrogate pair in jsonb, and `JSON.stringify` escapes both. */
-const UNSTORABLE = /(?<!\\)(\\\\)*\\u(0000|d[89a-f])/;
+/** The SQLSTATE class. */
+const DATA_EXCEPTION = "22";
 
 export interface Run extends RunRef {
   /** `dag_run.id` */
@@ -46,6 +46,12 @@ function checkRunId(runId: string): void {
   }
 }
 
+/** jsonb takes less than JSON does: no NUL, half surrogate pair or endless exponent. */
+function refuseUnstorable(error: { cause?: { code?: string; message: string } }): never {
+  if (!error.cause?.code?.startsWith(DATA_EXCEPTION)) throw error;
+  throw new AppError("bad_conf", `Postgres cannot store this run: ${error.cause.message}. Check its conf.`);
+}
+
 export function newTaskInstance(run: Run, task: TaskDefinition, mapIndex = UNMAPPED) {
   const { dagId, runId, dagVersionId } = run;
   const tries = { tryNumber: 0, maxTries: task.retries ?? 0 };
@@ -70,12 +76,6 @@ export async function createRun({ db, clock }: Stage, request: TriggerRequest): 
   checkRunId(runId);
   const params = resolveParams(dag, request.conf);
   const conf = confText(parseConf(request.conf));
-  if (UNSTORABLE.test(conf)) {
-    throw new AppError(
-      "bad_conf",
-      "The conf holds \\u0000 or half a surrogate pair, which Postgres cannot store.",
-    );
-  }
 
   const [row] = await db
     .insert(dagRun)
@@ -86,7 +86,8 @@ export async function createRun({ db, clock }: Stage, request: TriggerRequest): 
       createdDagVersionId: sql`(select ${serializedDag.dagVersionId} from ${serializedDag} where ${eq(serializedDag.dagId, dagId)})`,
     })
     .onConflictDoNothing()
-    .returning({ pk: dagRun.id, dagVersionId: dagRun.createdDagVersionId });
+    .returning({ pk: dagRun.id, dagVersionId: dagRun.createdDagVersionId })
+    .catch(refuseUnstorable);
   if (!row) throw new AppError("run_exists", `${dagId} already has a run with this id or logical date.`, 409);
 
   const run = { ...row, dagId, runId, dag, params, date: logicalDate ?? now };

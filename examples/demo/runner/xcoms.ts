@@ -2,6 +2,7 @@ import { and, desc, eq, inArray, lte, sql } from "drizzle-orm";
 import { dagRun, xcom } from "@/db/schema/airflow";
 import { resolvePull } from "@/lib/pull/pull";
 import type { Candidate, PullArguments, Pulled, PullLookup } from "@/lib/pull/types";
+import { isJson } from "@/lib/trigger/conf";
 import { parseJson } from "@/lib/values/json";
 import { jsonText } from "@/lib/values/json-text";
 import type { Value } from "@/lib/values/tree";
@@ -56,6 +57,7 @@ export async function pullXcom(stage: Stage, caller: TaskRef, args: PullArgument
 }
 
 export async function pushXcom({ db, clock }: Stage, run: Run, task: TaskRef, key: string, value: Value) {
+  if (!isJson(value)) throw new PythonError("ValueError", "Out of range float values are not JSON compliant");
   await db
     .insert(xcom)
     .values({ ...task, dagRunId: run.pk, key, value: jsonText(value), timestamp: clock.now() });
