@@ -22,6 +22,12 @@ export interface ValueCodec {
   holdsAny(value: SQLWrapper, fragments: string[]): SQL;
 }
 
+/** The column that leads an index, and the values of it to look under. */
+export interface Under {
+  column: PgColumn;
+  values: string[];
+}
+
 /** The few expressions that differ between engines. */
 export interface Dialect {
   engine: Engine;
@@ -38,7 +44,7 @@ export interface Dialect {
   /** Whether a name holds the fragment, in any case. */
   nameHas(name: SQLWrapper, fragment: string): SQL;
   /** Rows of `name`: each value of an indexed column, optionally under the values of the column before it. */
-  distinct(column: PgColumn, under?: { column: PgColumn; values: string[] }): SQL;
+  distinct(column: PgColumn, under?: Under): SQL;
   /** Rows of `start`: the byte positions from `first` that one statement can cut from a value it has read. */
   chunkStarts(first: SQL, length: SQL, step: SQL): SQL;
 }

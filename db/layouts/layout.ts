@@ -30,7 +30,8 @@ export interface XcomSource extends Omit<Locator, "runPk"> {
   taskId: PgColumn;
   runId: PgColumn;
   key: PgColumn;
-  keyIndexed: boolean;
+  /** Whether indexes lead with the key, and give a run's XComs in order. */
+  indexedLikeXcom: boolean;
   mapIndex: SQLWrapper;
   timestamp: PgColumn;
   /** Its table holds one row per XCom. */

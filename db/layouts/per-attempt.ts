@@ -40,7 +40,7 @@ const v2: XcomSource = {
   mapIndex,
   iteration,
   key: xcomV2.key,
-  keyIndexed: false,
+  indexedLikeXcom: false,
   timestamp: xcomV2.timestamp,
   value: xcomV2.value,
   valueAt: (at) => allOf(eq(xcomV2.taskInstanceId, at.attemptId), eq(xcomV2.key, at.key)),

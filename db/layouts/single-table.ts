@@ -20,7 +20,7 @@ export function coordinateSource(table: typeof xcom | typeof xcomV1): XcomSource
     slot: table.mapIndex,
     mapIndex: table.mapIndex,
     key: table.key,
-    keyIndexed: true,
+    indexedLikeXcom: true,
     timestamp: table.timestamp,
     value: table.value,
     valueAt: (at) =>

@@ -10,7 +10,7 @@ import { walkRuns } from "../xcoms/walk-runs";
 const WANTED = 20;
 const ROWS_PER_STEP = 1000;
 const BUDGET_MS = 1500;
-const BUDGET_WITH_NAMES_MS = 150;
+const BUDGET_WITH_NAMES_MS = 40;
 
 const columnOf = (field: NameField) => (source: XcomSource) =>
   ({ dag: source.dagId, run: source.runId, task: source.taskId, key: source.key })[field];
@@ -55,6 +55,7 @@ export function suggestNames(
         for await (const { runPks, last } of walkRuns(db, {
           filter,
           beyond,
+          hurried: found.length > 0,
           firstBatch: field === "run" ? 24 : 48,
         })) {
           const { names, cutShort } = await namesInRuns(db, filter, field, runPks);

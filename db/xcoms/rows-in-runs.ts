@@ -34,7 +34,9 @@ export async function rowsInRuns(
   const positions = (source: XcomSource) => {
     const select = sql`select ${positionColumns(db, source)}`;
     const matches = allOf(source.inRun, condition(source));
-    const at = sourceLocator(source);
+    // To get tasks in order, a planner would otherwise read the index entries of all the DAG's runs.
+    const taskId = source.indexedLikeXcom ? source.taskId : sql`coalesce(${source.taskId}, '')`;
+    const at = { ...sourceLocator(source), taskId };
     if (!db.dialect.lateral) {
       return sql`${select} from ${inOrder(db, dagRun, ...source.tables)} where ${allOf(listed, matches)}
         order by ${gridOrder(db, at, backward)} ${first}`;

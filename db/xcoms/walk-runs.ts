@@ -29,6 +29,8 @@ export interface Walk {
   /** From older runs to newer. */
   backward?: boolean;
   firstBatch: number;
+  /** Never read a whole table to find the runs, for a caller that would rather stop early. */
+  hurried?: boolean;
 }
 
 export interface RunBatch {
@@ -92,7 +94,7 @@ export async function* walkRuns(db: Db, walk: Walk): AsyncGenerator<RunBatch> {
     walked += size;
     if (performance.now() - handedOver < QUICK_BATCH_MS) size = Math.min(size * 4, MAX_BATCH);
 
-    const holders = await runsHolding(db, await lookUps(), walked);
+    const holders = await runsHolding(db, await lookUps(), walked, walk.hurried);
     if (!holders) continue;
     const rest =
       holders.length === 0
@@ -117,7 +119,7 @@ async function indexLookUp(
   filter: XcomFilter,
   loadDagIds: () => Promise<string[] | undefined>,
 ): Promise<LookUp | undefined> {
-  const byKey = narrows(filter.key) && source.keyIndexed;
+  const byKey = narrows(filter.key) && source.indexedLikeXcom;
   const dagIds = narrows(filter.task) || narrows(filter.dag) ? await loadDagIds() : undefined;
   const tasks = narrows(filter.task) && dagIds ? await taskNames(db, source, dagIds, filter.task) : undefined;
   const keys = byKey ? await keyNames(db, source, filter.key) : undefined;
@@ -138,11 +140,12 @@ async function runsHolding(
   db: Db,
   lookUps: (LookUp | undefined)[],
   walked: number,
+  hurried = false,
 ): Promise<number[] | undefined> {
   const allowance = Math.min(walked * ROWS_PER_RUN, 200_000);
   const holders = new Set<number>();
   for (const lookUp of lookUps) {
-    if (!lookUp || (!lookUp.indexed && walked < RUNS_BEFORE_FULL_SCAN)) return undefined;
+    if (!lookUp || (!lookUp.indexed && (hurried || walked < RUNS_BEFORE_FULL_SCAN))) return undefined;
     const { source, condition } = lookUp;
     const found = await db.select(
       { runPk: num(sql`run_pk`), matches: num(sql`count(*)`) },
