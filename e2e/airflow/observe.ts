@@ -31,7 +31,7 @@ async function printedBy(run: RunRef, taskId: string, mapIndex: number, tryNumbe
   const log = await readFile(path.join(getConfig().logsDir ?? "", ...folders, `attempt=${tryNumber}.log`));
   return parseRecords(log).flatMap(({ message, origin = "", chatter }) => {
     if (message.startsWith("Task failed with exception")) return message.split("\n").slice(-1);
-    return !chatter && /task\.stdout|subprocess/i.test(origin) ? [message] : [];
+    return !chatter && /task\.stdout|logging_mixin|subprocess/i.test(origin) ? [message] : [];
   });
 }
 

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { mkdir, rename, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { migrate } from "drizzle-orm/postgres-js/migrator";
+import type { TriggerRequest } from "@/lib/airflow/control";
 import { type Config, setConfig } from "@/lib/config";
 import { packageRoot } from "@/lib/workers";
 import { lockDataFolder } from "./data-lock";
@@ -20,7 +21,12 @@ async function createDatabase(folder: string): Promise<void> {
 }
 
 /** Opens the demo's data and points the product at it. Resolves to the function that closes it. */
-export async function startDemo(dataDir: string, settings: DemoSettings, report: (step: string) => void) {
+export async function startDemo(
+  dataDir: string,
+  settings: DemoSettings,
+  report: (step: string) => void,
+  history?: TriggerRequest[],
+) {
   await mkdir(dataDir, { recursive: true });
   const unlock = await lockDataFolder(dataDir);
   const databaseDir = join(dataDir, "database");
@@ -32,7 +38,7 @@ export async function startDemo(dataDir: string, settings: DemoSettings, report:
   setConfig({ ...settings, demo: true, databaseUrl: database.url, logsDir: join(dataDir, "logs") });
   const db = demoDatabase();
   await migrate(db, { migrationsFolder: join(packageRoot(), "examples", "demo", "migrations") });
-  await seedDemo();
+  await seedDemo(history);
   await recoverDemoRuns();
 
   return async () => {

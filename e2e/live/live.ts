@@ -1,0 +1,39 @@
+import type { AirflowHome } from "../airflow/home";
+import { NEWEST, parseVersion } from "../airflow/install";
+import { startAirflow } from "../airflow/start";
+import { startProduct } from "../support/product";
+import { test as base } from "../support/test";
+
+export const VERSION = parseVersion(process.env.LIVE_AIRFLOW_VERSION ?? NEWEST);
+
+interface Live {
+  airflow: AirflowHome;
+  /** The address of a product that has the log folder. */
+  url: string;
+  /** Of one that must ask the REST API for logs. */
+  restOnlyUrl: string;
+}
+
+/** One Airflow for the whole run. Its tokens expire within seconds, so the product renews them all along. */
+export const test = base.extend<object, { live: Live }>({
+  live: [
+    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's dependencies from this pattern
+    async ({}, use) => {
+      const env = { AIRFLOW__API_AUTH__JWT_EXPIRATION_TIME: "5", AIRFLOW__API_AUTH__JWT_LEEWAY: "2" };
+      const airflow = await startAirflow({ version: VERSION, env });
+      const start = (...args: string[]) =>
+        startProduct(["--database-url", airflow.databaseUrl, "--airflow-url", airflow.airflowUrl, ...args], {
+          XCOM_BROWSER_AIRFLOW_USERNAME: airflow.username,
+          XCOM_BROWSER_AIRFLOW_PASSWORD: airflow.password,
+        });
+      try {
+        const products = await Promise.all([start("--logs-dir", airflow.logsDir), start()]);
+        await use({ airflow, url: products[0].url, restOnlyUrl: products[1].url });
+        await Promise.all(products.map((product) => product.stop()));
+      } finally {
+        await airflow.stop();
+      }
+    },
+    { scope: "worker", timeout: 600_000 },
+  ],
+});
