@@ -1,6 +1,7 @@
 import { encodeCursor } from "@/lib/grid/position";
 import type { ParamChanges } from "@/lib/url";
 import type { Plan, RunPlan } from "./shapes";
+import type { Site } from "./site";
 
 /** Names and places in a filled database that scenarios ask for. */
 export function landmarks({ runs, kinds }: Plan) {
@@ -65,4 +66,35 @@ export function suggestScenarios(plan: Plan): Record<string, ParamChanges> {
     "Suggest tasks": { field: "task", text: "legacy" },
     "Suggest keys": { field: "key", text: "o" },
   };
+}
+
+/** Every request that should cost the same at any size, by API and by page. */
+export async function flatRequests(site: Site): Promise<Record<string, { api?: string; page?: string }>> {
+  const { largest, mapped } = landmarks(site.plan);
+  const inRun = (run: RunPlan) => ({ dag: run.dagId, run: run.runId });
+  const id = (await site.list({ ...inRun(largest), task: "load" })).rows[0]?.id;
+  const history = {
+    dag: largest.dagId,
+    task: "load",
+    key: site.shape === "typical" ? "return_value" : "row_count",
+  };
+  const both = (api: string, page: string, params: ParamChanges) => ({
+    api: site.url(api, params),
+    page: site.url(page, params),
+  });
+  return Object.fromEntries([
+    ...Object.entries(gridScenarios(site.plan)).map(([name, params]) => [
+      name,
+      both("/api/xcoms", "/", params),
+    ]),
+    ...Object.entries(suggestScenarios(site.plan)).map(([name, params]) => [
+      name,
+      { api: site.url("/api/suggest", params) },
+    ]),
+    ["Value", { api: site.url(`/api/xcoms/${id}`), page: site.url("/", { xcom: id }) }],
+    ["History", both("/api/history", "/history", history)],
+    ["List of runs", { page: site.url("/runs") }],
+    ["Run page", { page: site.url("/run", inRun(largest)) }],
+    ["Run page, 100,000 mapped", { page: site.url("/run", inRun(mapped)) }],
+  ]);
 }

@@ -1,0 +1,109 @@
+/** Fifty users at once, each asking for the next view as soon as the last has arrived. */
+import { setTimeout as sleep } from "node:timers/promises";
+import postgres from "postgres";
+import type { Rival } from "./airflow";
+import { drain, duration, getJson, residentMegabytes, table, timed } from "./measure";
+import { landmarks } from "./scenarios";
+import type { Site } from "./site";
+
+const USERS = 50;
+const SECONDS = 30;
+/** What a browser opens to one host. */
+const PARALLEL_REQUESTS = 6;
+
+async function crowd(view: (n: number, signal: AbortSignal) => Promise<unknown>) {
+  const signal = AbortSignal.timeout(SECONDS * 1000);
+  const times: number[] = [];
+  let [started, errors] = [0, 0];
+  const user = async () => {
+    while (!signal.aborted) {
+      await timed(() => view(started++, signal)).then(
+        (ms) => times.push(ms),
+        () => (errors += Number(!signal.aborted)),
+      );
+    }
+  };
+  await Promise.all(Array.from({ length: USERS }, user));
+  const slow = times.sort((a, b) => a - b)[Math.floor(times.length * 0.95)];
+  return [(times.length / SECONDS).toFixed(1), slow ? duration(slow) : "none finished", errors];
+}
+
+function airflowView(rival: Rival, dags: string[]) {
+  type Entry = { dag_id: string; run_id: string; task_id: string; key: string; map_index: number };
+  return async (n: number, signal: AbortSignal) => {
+    const init = { ...rival.signedIn, signal };
+    const { xcom_entries: entries } = await getJson<{ xcom_entries: Entry[] }>(
+      rival.listUrl({ dag_display_name_prefix_pattern: dags[n % dags.length] ?? "" }),
+      init,
+    );
+    const lane = async () => {
+      for (let entry = entries.pop(); entry; entry = entries.pop()) {
+        const path = [
+          "dags",
+          entry.dag_id,
+          "dagRuns",
+          entry.run_id,
+          "taskInstances",
+          entry.task_id,
+          "xcomEntries",
+          entry.key,
+        ];
+        await drain(
+          `${rival.url}/api/v2/${path.map(encodeURIComponent).join("/")}?map_index=${entry.map_index}&deserialize=true&stringify=false`,
+          init,
+        );
+      }
+    };
+    await Promise.all(Array.from({ length: PARALLEL_REQUESTS }, lane));
+  };
+}
+
+export async function benchCrowd(site: Site, rival?: Rival): Promise<void> {
+  const { largest, small, middle } = landmarks(site.plan);
+  const dags = [largest.dagId, small.dagId, middle.dagId];
+  const row = table(
+    `${USERS} users for ${SECONDS} s, ${site.label} XComs`,
+    "Server",
+    "Grids a second",
+    "95th percentile",
+    "Errors",
+    "Connections",
+    "Memory halfway",
+    "Peak memory",
+  );
+  const monitor = postgres(site.databaseUrl, { max: 1 });
+
+  const ours = async (name: string, alongside: (signal: AbortSignal) => Promise<unknown>[]) => {
+    const done = new AbortController();
+    const heavy = Promise.allSettled(alongside(done.signal));
+    const memory: number[] = [];
+    let connections = 0;
+    const watching = (async () => {
+      for (; !done.signal.aborted; await sleep(250)) {
+        memory.push(Math.round(residentMegabytes(site.product.child.pid)));
+        const [open] = await monitor`select count(*)::int from pg_stat_activity
+          where application_name = 'xcom-browser' and datname = current_database() and backend_type = 'client backend'`;
+        connections = Math.max(connections, open?.count);
+      }
+    })();
+    const result = await crowd(async (n, signal) => {
+      const params = { dag: dags[n % dags.length] };
+      await drain(site.url("/", params), { signal });
+      await drain(site.url("/api/xcoms/count", params), { signal });
+    });
+    done.abort();
+    await Promise.all([watching, heavy]);
+    row(name, ...result, connections, `${memory[memory.length >> 1]} MB`, `${Math.max(...memory)} MB`);
+  };
+  const keepSearching = async (signal: AbortSignal) => {
+    for (let cursor: string | null = null; !signal.aborted; )
+      cursor = (await site.list({ q: "absent", cursor })).next;
+  };
+  await ours("XCom Browser", () => []);
+  await ours("XCom Browser, beside a search and an export", (signal) => [
+    keepSearching(signal),
+    drain(site.url("/api/xcoms/export"), { signal }),
+  ]);
+  await monitor.end();
+  if (rival) row(`Airflow ${rival.version}`, ...(await crowd(airflowView(rival, dags))), "", "", "");
+}
