@@ -11,9 +11,14 @@ const LogView = dynamic(() => import("../logs/log-view").then((module) => module
   loading: () => <Loading />,
 });
 
+const HistoryTab = dynamic(() => import("../history/history-tab").then((module) => module.HistoryTab), {
+  loading: () => <Loading />,
+});
+
 const TABS = [
   { id: "value", label: "Value" },
   { id: "log", label: "Log" },
+  { id: "history", label: "History" },
 ] as const;
 
 export function PanelTabs({ row }: { row: XcomRow }) {
@@ -31,6 +36,7 @@ export function PanelTabs({ row }: { row: XcomRow }) {
         className="flex min-h-0 flex-1 flex-col"
       >
         {tab.id === "value" && <ValueView row={row} />}
+        {tab.id === "history" && <HistoryTab row={row} />}
         {tab.id === "log" && <LogView task={row} attemptId={row.attemptId} />}
       </div>
     </>

@@ -13,6 +13,8 @@ const HelpDialog = dynamic(() => import("./help-dialog").then((module) => module
 
 const PAGES = [
   { href: "/", label: "XComs" },
+  { href: "/history", label: "History" },
+  { href: "/compare", label: "Compare" },
   { href: "/examples", label: "Examples" },
   { href: "/status", label: "Status" },
 ];

@@ -13,10 +13,13 @@ const MAX_DOTS = 60;
 export function Chart({
   series,
   items,
+  nameOf = (at) => `item ${at}`,
   onPick,
 }: {
   series: Series;
   items: Value[];
+  /** What to call the point under the pointer. */
+  nameOf?(index: number): string;
   onPick(index: number): void;
 }) {
   const [hovered, setHovered] = useState<number | null>(null);
@@ -47,7 +50,7 @@ export function Chart({
     max: figure(highest),
     mean: `≈ ${Number(mean.toPrecision(6))}`,
     ...(gaps > 0 && { "not drawn": formatCount(gaps) }),
-    ...(hovered !== null && { [`item ${hovered}`]: figure(hovered) }),
+    ...(hovered !== null && { [nameOf(hovered)]: figure(hovered) }),
   };
 
   return (

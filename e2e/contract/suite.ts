@@ -2,6 +2,7 @@ import { describe } from "vitest";
 import type { FixtureName } from "../airflow/record/fixtures";
 import { withFixture } from "../support/in-process";
 import type { DatabaseServer } from "../support/servers/process";
+import { acrossRunsContract } from "./across-runs";
 import { listingContract } from "./listing";
 import { searchContract } from "./search";
 
@@ -11,5 +12,6 @@ export function contractSuite(name: FixtureName, server?: () => DatabaseServer):
     withFixture(name, server);
     listingContract(name);
     searchContract();
+    acrossRunsContract();
   });
 }

@@ -1,6 +1,10 @@
 import { listXcoms } from "@/db/queries/list-xcoms";
+import { xcomHistory } from "@/db/queries/xcom-history";
 import type { ListedRow, XcomPage } from "@/lib/grid/page";
 import { parseGridRequest } from "@/lib/grid/request";
+import { historyQuery } from "@/lib/history/request";
+import type { History } from "@/lib/history/types";
+import { parseQuery } from "@/lib/query";
 import { type ParamChanges, withParams } from "@/lib/url";
 
 export const requestOf = (params: ParamChanges) =>
@@ -18,6 +22,12 @@ export async function pagesOf(params: ParamChanges, way: "next" | "previous" = "
 
 export async function rowsOf(params: ParamChanges = {}): Promise<ListedRow[]> {
   return (await pagesOf({ limit: 1000, ...params })).flatMap((page) => page.rows);
+}
+
+export async function historyPages(params: ParamChanges): Promise<History[]> {
+  const query = new URL(withParams("http://localhost/", params)).searchParams;
+  const page = await xcomHistory(parseQuery(historyQuery, query));
+  return [page, ...(page.next ? await historyPages({ ...params, cursor: page.next }) : [])];
 }
 
 export const idsOf = (rows: { id: string }[]) => rows.map((row) => row.id);

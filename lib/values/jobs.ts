@@ -1,3 +1,4 @@
+import { diffStored } from "../diff/stored";
 import { decompressWhole } from "../store/decompress";
 import { decodeValue, isPickle, type StoredValue } from "./decode";
 import { display } from "./display";
@@ -67,6 +68,8 @@ export const JOBS = {
   async find(stored: StoredValue, masking: Masking, needle: string) {
     return findInTree((await decode(stored, masking)).value, needle);
   },
+
+  diff: diffStored,
 
   decompress: ({ bytes }: StoredValue, suffix: string) => decompressWhole(bytes, suffix),
 };

@@ -1,0 +1,80 @@
+"use client";
+
+import { useRouter } from "next/navigation";
+import { xcomHref } from "@/lib/history/links";
+import type { HistoryRow } from "@/lib/history/types";
+import { formatTime } from "@/lib/time";
+import { plural } from "@/lib/values/display";
+import { seriesOf } from "@/lib/values/series";
+import { atom, sequence, type Value } from "@/lib/values/tree";
+import { usePreferences } from "../ui/preferences";
+import { useUrlState } from "../ui/use-url-state";
+import { Chart } from "../value/chart";
+
+const SIZE = "size";
+/** The value's own path is empty, which an address cannot hold. */
+const WHOLE = "value";
+const MAX_FIELDS = 200;
+
+function pointOf(row: HistoryRow, field: string): Value {
+  if (field === SIZE) return row.bytes;
+  const digits = row.numbers?.[field === WHOLE ? "" : field];
+  return digits === undefined ? null : atom("float", digits);
+}
+
+export function HistoryChart({ rows, isWindow }: { rows: HistoryRow[]; isWindow: boolean }) {
+  const router = useRouter();
+  const [{ zone }] = usePreferences();
+  const [url, setUrl] = useUrlState();
+  if (rows.length < 2) return null;
+  if (rows.some((row) => row.mapIndex !== rows[0]?.mapIndex))
+    return <p className="border-b px-3 py-2 text-muted">Name one map index to see a chart.</p>;
+
+  const oldestFirst = rows.toSorted((a, b) => a.runNumber - b.runNumber);
+  const paths = new Set(rows.flatMap((row) => Object.keys(row.numbers ?? {})));
+  const fields = [...[...paths].slice(0, MAX_FIELDS).map((path) => path || WHOLE), SIZE];
+  const field = fields.find((name) => name === url.get("field")) ?? fields[0] ?? SIZE;
+  const items = oldestFirst.map((row) => pointOf(row, field));
+  const series = seriesOf(sequence("list", items));
+  const timeAt = (at: number) => {
+    const row = oldestFirst.at(at);
+    return row ? formatTime(row.logicalDate ?? row.timestamp, zone) : "";
+  };
+  const unread = rows.filter((row) => (field === SIZE ? row.bytesEstimated : !row.numbers)).length;
+  return (
+    <section aria-label="Chart">
+      <div className="flex flex-wrap items-center gap-x-3 gap-y-1 px-3 pt-2 text-xs text-muted">
+        <select
+          aria-label="What to chart"
+          className="field max-w-full font-mono"
+          value={field}
+          onChange={(event) => setUrl({ field: event.target.value })}
+        >
+          {fields.map((name) => (
+            <option key={name} value={name}>
+              {name === SIZE ? "size in bytes" : name}
+            </option>
+          ))}
+        </select>
+        <span>
+          {isWindow ? `A window of ${plural(rows.length, "value")}, not the whole history` : "Every value"},
+          in the order of their runs: {timeAt(0)} to {timeAt(-1)} {zone}.
+          {unread > 0 &&
+            (field === SIZE
+              ? ` For ${plural(unread, "large value")} it is the stored size.`
+              : ` Left out: ${plural(unread, "value")} over 16 KB.`)}
+        </span>
+      </div>
+      {series ? (
+        <Chart
+          series={series}
+          items={items}
+          nameOf={timeAt}
+          onPick={(at) => oldestFirst[at] && router.push(xcomHref(oldestFirst[at]))}
+        />
+      ) : (
+        <p className="border-b p-3 text-muted">Fewer than two of these values have a number there.</p>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,31 @@
+"use client";
+
+import Link from "next/link";
+import { historyHref, seriesParams } from "@/lib/history/links";
+import type { History } from "@/lib/history/types";
+import { withParams } from "@/lib/url";
+import type { XcomRow } from "@/lib/xcom";
+import { buttonClass } from "../ui/button";
+import { Answer } from "./answer";
+import { HistoryView } from "./history-view";
+
+export function HistoryTab({ row }: { row: XcomRow }) {
+  return (
+    <Answer<History> url={withParams("/api/history", { ...seriesParams(row), limit: 200 })}>
+      {(history) => (
+        <HistoryView history={history} openId={row.id}>
+          <Link prefetch={false} className={buttonClass()} href={historyHref(row)}>
+            Full history
+          </Link>
+          <Link
+            prefetch={false}
+            className={buttonClass()}
+            href={withParams("/compare", { dag: row.dagId, run: row.runId })}
+          >
+            Compare this run
+          </Link>
+        </HistoryView>
+      )}
+    </Answer>
+  );
+}

@@ -1,0 +1,74 @@
+"use client";
+
+import Link from "next/link";
+import { type ReactNode, useState } from "react";
+import { diffHref } from "@/lib/history/links";
+import type { History, HistoryRow } from "@/lib/history/types";
+import { plural } from "@/lib/values/display";
+import { Button, buttonClass } from "../ui/button";
+import { Empty } from "../ui/notice";
+import { useUrlState } from "../ui/use-url-state";
+import { HistoryChart } from "./history-chart";
+import { HistoryTable } from "./history-table";
+
+interface HistoryViewProps {
+  history: History;
+  /** Newer values exist than this page's. */
+  older?: boolean;
+  /** The XCom whose panel this is. */
+  openId?: string;
+  /** More controls for the bar. */
+  children: ReactNode;
+}
+
+export function HistoryView({ history, older = false, openId, children }: HistoryViewProps) {
+  const [url, setUrl] = useUrlState();
+  const [picked, setPicked] = useState<HistoryRow[]>([]);
+  const { rows, next, missing, missingCount } = history;
+  if (rows.length === 0 && !next && !older) {
+    return (
+      <Empty title="No run has this value">
+        {missingCount === 0
+          ? "The database has no run of this DAG."
+          : `The DAG has ${plural(missingCount, "run")}, and none holds this task and key.`}{" "}
+        Names are exact, and case matters.
+      </Empty>
+    );
+  }
+  const changesOnly = url.get("only") === "changes";
+  const changes = rows.filter((row) => row.changed);
+  const [before, after] = picked.toSorted((a, b) => a.runNumber - b.runNumber);
+  const toggle = (row: HistoryRow) =>
+    setPicked(picked.includes(row) ? picked.filter((other) => other !== row) : [...picked.slice(-1), row]);
+  return (
+    <div className="flex min-h-0 flex-1 flex-col">
+      <HistoryChart rows={rows} isWindow={older || next !== null} />
+      <div className="flex flex-wrap items-center gap-1.5 border-b px-3 py-2">
+        <p className="mr-auto text-muted">
+          {plural(rows.length, "value")}, {plural(changes.length, "change")}
+          {missingCount > 0 && `, missing in ${plural(missingCount, "run")}`}
+          {missingCount > missing.length && ` (the newest ${missing.length} are listed)`}
+        </p>
+        {before && after ? (
+          <Link prefetch={false} className={buttonClass("primary")} href={diffHref(before.id, after.id)}>
+            Diff the two
+          </Link>
+        ) : (
+          before && <span className="text-muted">Tick another to diff</span>
+        )}
+        <Button aria-pressed={changesOnly} onClick={() => setUrl({ only: changesOnly ? null : "changes" })}>
+          Changes only
+        </Button>
+        {children}
+      </div>
+      <HistoryTable
+        dagId={rows[0]?.dagId ?? url.get("dag") ?? ""}
+        rows={changesOnly ? rows.filter((row) => row.changed || !row.previousId) : rows}
+        missing={missing}
+        openId={openId}
+        picked={picked}
+        onPick={toggle}
+      />
+    </div>
+  );
+}

@@ -1,0 +1,72 @@
+import { expect, test } from "vitest";
+import { compareRuns } from "@/db/queries/compare-runs";
+import { diffXcoms } from "@/db/queries/diff-xcoms";
+import { xcomHistory } from "@/db/queries/xcom-history";
+import { read } from "@/db/read";
+import { rowAt } from "@/db/xcoms/at-position";
+import { sameValue } from "@/db/xcoms/same-value";
+import { decodeXcomId } from "@/lib/grid/position";
+import { historyPages, idsOf, rowsOf } from "../support/listing";
+
+export function acrossRunsContract(): void {
+  test("history has the grid's rows, marks changes and names the runs without the value", async () => {
+    const series = { dag: "dag_xcom", task: "ringkas", key: "return_value" };
+    const whole = await xcomHistory({ ...series, map: [], limit: 50 });
+    const { rows, missing } = whole;
+    expect(idsOf(rows)).toEqual(idsOf(await rowsOf(series)));
+    expect(rows.map((row) => row.changed)).toEqual(
+      rows.map((row, at) => at < rows.length - 1 && row.preview !== rows[at + 1]?.preview),
+    );
+    expect(rows.map((row) => row.numbers?.['["rata_rata"]'])).toContain("26.6");
+    expect(missing.map((run) => run.taskState)).toEqual(["failed"]);
+
+    const pages = await historyPages({ ...series, limit: 1 });
+    expect(pages.flatMap((page) => page.rows)).toEqual(rows);
+    expect(pages.flatMap((page) => page.missing)).toEqual(missing);
+  });
+
+  test("history compares each map index with itself, on any page", async () => {
+    const mapped = (await rowsOf({ dag: "fan_out" })).find((row) => row.mapIndex >= 0);
+    const series = { dag: "fan_out", task: mapped?.taskId, key: mapped?.key };
+    const rows = (await historyPages({ ...series, limit: 1 })).flatMap((page) => page.rows);
+    expect(idsOf(rows)).toEqual(idsOf(await rowsOf(series)));
+    expect(rows.map((row) => row.previousId)).toEqual(
+      rows.map((row, at) => rows.slice(at + 1).find((other) => other.mapIndex === row.mapIndex)?.id ?? null),
+    );
+  });
+
+  test("large values are compared in the database", async () => {
+    const rows = await rowsOf({ dag: "payload_sizes" });
+    const ids = [rows.find((row) => row.bytes === 298_890), rows.find((row) => row.bytes === 42)];
+    await read(async (db) => {
+      const [large, small] = await Promise.all(ids.map((row) => rowAt(db, decodeXcomId(row?.id ?? ""))));
+      if (!large || !small) throw new Error("The recording lacks a value.");
+      const unsized = { ...small, row: { ...small.row, bytesEstimated: true } };
+      expect([await sameValue(db, large, large), await sameValue(db, large, unsized)]).toEqual([true, false]);
+    });
+  });
+
+  test("a failed run is compared with the previous successful one", async () => {
+    const { missing } = await xcomHistory({
+      dag: "dag_xcom",
+      task: "ringkas",
+      key: "return_value",
+      map: [],
+      limit: 50,
+    });
+    const { run, base, differences } = await compareRuns({
+      dag: "dag_xcom",
+      run: missing[0]?.runId,
+      map: [],
+    });
+    expect([run.state, base?.state]).toEqual(["failed", "success"]);
+    expect(differences.map(({ status, before }) => [status, before?.taskId])).toEqual([
+      ["changed", "baca_sensor"],
+      ["removed", "ringkas"],
+    ]);
+    const [{ before, after } = {}] = differences;
+    const { counts, changes } = await diffXcoms(before?.id ?? "", after?.id ?? "");
+    expect(counts).toEqual({ added: 0, changed: 0, removed: JSON.parse(before?.preview ?? "").length });
+    expect(changes[0]?.path).toBe("[0]");
+  });
+}

@@ -1,0 +1,75 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { alignLists } from "./align";
+import { diffStored } from "./stored";
+import { MAX_CHANGES } from "./types";
+
+const diff = (before: string, after: string, key = "k") =>
+  diffStored({ bytes: Buffer.from(before) }, key, { bytes: Buffer.from(after), key }, []);
+
+const lines = async (before: string, after: string) =>
+  (await diff(before, after)).changes.map(({ kind, path, before, after }) =>
+    [kind, path, before?.text, after?.text].filter(Boolean).join(" "),
+  );
+
+const envelope = (name: string, data: string) =>
+  `{"__classname__": "builtins.${name}", "__version__": 1, "__data__": ${data}}`;
+
+test.each([
+  ["9007199254740993", "9007199254740992", ["changed 9007199254740993 9007199254740992"]],
+  ["[1, 1, 1]", '[1.0, "1", true]', ["changed [0] 1 1.0", 'changed [1] 1 "1"', "changed [2] 1 true"]],
+  ["[1, 2, 3]", "[0, 1, 2, 3]", ["added [0] 0"]],
+  ["[1, 2, 3, 4]", "[1, 3, 4]", ["removed [1] 2"]],
+  ['[{"a": 1}, {"a": 2}]', '[{"a": 1}, {"a": 3}]', ['changed [1]["a"] 2 3']],
+  ['{"a": null, "b": 1}', '{"b": 1, "__proto__": 2}', ['added ["__proto__"] 2', 'removed ["a"] null']],
+  ['{"a": 1e-07, "b": NaN}', '{"b": NaN, "a": 0.0000001}', []],
+  ["[1, 2]", envelope("tuple", "[1, 2]"), ["changed [1, 2] (1, 2)"]],
+  [envelope("set", "[1, 2]"), envelope("set", "[3, 2, 1]"), ["added 3"]],
+  ["{broken", "{broke", ['changed "{broken" "{broke"']],
+])("%s against %s", async (before, after, expected) => {
+  expect(await lines(before, after)).toEqual(expected);
+});
+
+test.each([
+  ['{"password": "hunter-1"}', '{"password": "hunter-2"}', "k"],
+  ['{"token": {"hunter": 1}}', '{"token": ["hunter"]}', "k"],
+  ['"pg://u:hunter-1@host/db"', '"pg://u:hunter-2@host/db"', "k"],
+  ['{"hunter": 1}', '{"hunter": 2}', "password"],
+])("a changed secret is marked and stays masked: %s", async (before, after, key) => {
+  const answer = await diff(before, after, key);
+  expect(answer.changes).toMatchObject([{ kind: "changed", secret: true }]);
+  expect(JSON.stringify(answer)).not.toMatch(/hunter|dict|list/);
+  expect((await diff(before, before, key)).changes).toEqual([]);
+});
+
+test("shows where two long strings part", async () => {
+  const [line] = await lines(`"${"a".repeat(5000)}X"`, `"${"a".repeat(5000)}Y"`);
+  expect(line).toMatch(/^changed "…a+X" "…a+Y"$/);
+});
+
+test("counts every change of a large list, and lists the first", async () => {
+  const numbers = (from: number) => JSON.stringify(Array.from({ length: 5000 }, (_, n) => from + n));
+  const { changes, counts, notes } = await diff(numbers(0), numbers(10_000));
+  expect([changes.length, counts.changed, notes.length]).toEqual([MAX_CHANGES, 5000, 1]);
+  expect((await diff(numbers(0), numbers(1))).counts).toEqual({ added: 1, removed: 1, changed: 0 });
+});
+
+test("what an alignment leaves out is the same on both sides", () => {
+  const list = fc.array(fc.constantFrom("a", "b", "c"), { maxLength: 14 });
+  const property = fc.property(list, list, (a, b) => {
+    const { pairs, gaveUp } = alignLists(a, b);
+    const rest = (items: string[], side: 0 | 1) =>
+      items.filter((_, at) => !pairs.some((pair) => pair[side] === at));
+    expect([gaveUp, rest(a, 0)]).toEqual([false, rest(b, 1)]);
+  });
+  fc.assert(property, { seed: 1, numRuns: 2000 });
+});
+
+test("two values have no changes exactly when they are equal", async () => {
+  const value = fc.jsonValue({ maxDepth: 3 }).map((json) => JSON.stringify(json));
+  const property = fc.asyncProperty(value, value, async (a, b) => {
+    expect((await diff(a, a)).changes).toEqual([]);
+    if ((await diff(a, b)).changes.length === 0) expect(JSON.parse(a)).toEqual(JSON.parse(b));
+  });
+  await fc.assert(property, { seed: 1, numRuns: 300 });
+});

@@ -1,0 +1,40 @@
+import { decodeValue, type StoredValue } from "../values/decode";
+import { TEXT_LIMIT } from "../values/limits";
+import { maskXcom } from "../values/mask";
+import { readFrames } from "../values/parquet";
+import { Secrets } from "../values/secrets";
+import { damagedText } from "../values/summary";
+import { atom } from "../values/tree";
+import { type Compared, diffValues } from "./diff";
+import type { Diff } from "./types";
+
+export interface KeyedValue extends StoredValue {
+  key: string;
+}
+
+/** Decodes, masks and compares. Its cost follows the values, so callers go through `diffWhole`. */
+export async function diffStored(
+  before: StoredValue,
+  beforeKey: string,
+  after: KeyedValue,
+  sensitiveNames: readonly string[],
+): Promise<Diff> {
+  const secrets = new Secrets(sensitiveNames);
+  let damaged = false;
+  const open = async ({ bytes, key }: KeyedValue): Promise<Compared> => {
+    try {
+      const real = decodeValue({ bytes });
+      await readFrames(real);
+      return { real, shown: maskXcom(real, key, secrets) };
+    } catch {
+      damaged = true;
+      const real = atom("unknown", Buffer.from(bytes).toString("latin1"));
+      return { real, shown: damagedText(bytes.subarray(0, TEXT_LIMIT), key, secrets) };
+    }
+  };
+  const diff = diffValues(await open({ ...before, key: beforeKey }), await open(after));
+  if (damaged) diff.notes.push("A value cannot be decoded, so it is compared as stored.");
+  if (diff.changes.length === 0 && Buffer.compare(before.bytes, after.bytes) !== 0)
+    diff.notes.push("They are stored differently, for example with keys in another order.");
+  return diff;
+}

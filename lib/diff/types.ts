@@ -1,0 +1,59 @@
+import type { XcomRow } from "../xcom";
+
+export interface Side {
+  /** Python's name for the type; null where the value is masked. */
+  type: string | null;
+  /** One masked line. */
+  text: string;
+}
+
+export interface Change {
+  kind: "added" | "removed" | "changed";
+  /** As a task would index the value, such as `["rows"][3]`; empty for the value itself. */
+  path: string;
+  before?: Side;
+  after?: Side;
+  /** What differs is masked. */
+  secret?: true;
+}
+
+export interface Diff {
+  /** The first `MAX_CHANGES`. */
+  changes: Change[];
+  counts: Record<Change["kind"], number>;
+  /** What the reader should know about how the values were compared. */
+  notes: string[];
+}
+
+export const MAX_CHANGES = 500;
+
+/** Two larger values do not fit in the decoding process together. */
+export const DIFF_LIMIT = 8_000_000;
+
+export interface XcomDiff extends Diff {
+  before: XcomRow;
+  after: XcomRow;
+}
+
+export interface RunFacts {
+  runId: string;
+  state: string;
+  runAfter: string;
+}
+
+export interface ComparedXcom {
+  /** `uncompared` is a pair of large values that time did not allow for. */
+  status: Change["kind"] | "uncompared";
+  before?: XcomRow;
+  after?: XcomRow;
+}
+
+export interface RunComparison {
+  dagId: string;
+  run: RunFacts;
+  /** Null when none was named and no earlier run succeeded. */
+  base: RunFacts | null;
+  previousSuccess: RunFacts | null;
+  differences: ComparedXcom[];
+  unchanged: number;
+}
