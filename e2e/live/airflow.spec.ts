@@ -16,7 +16,7 @@ import { isAirflow2 } from "../airflow/install";
 import { type ObservedRun, observeRun } from "../airflow/observe";
 import { openTriggerForm, runState } from "../support/trigger";
 import { expectedOn, withSortedKeys } from "./differences";
-import { test, VERSION } from "./live";
+import { HAS_LOOPS, test, VERSION } from "./live";
 
 const RUNS = EXAMPLE_RUNS.flat();
 const RUN_ENDS = { timeout: 400_000 };
@@ -77,10 +77,18 @@ test("the REST API gives the lines that the log folder does", async ({ page, liv
       .filter((line) => !line.chatter)
       .map((line) => line.message.trimEnd())
       .sort();
-  for (const run of RUNS.filter(({ dagId }) => ["dag_xcom", "fan_out", "01_xcoms"].includes(dagId))) {
+  const runs: RunRef[] = RUNS.filter(({ dagId }) => ["dag_xcom", "fan_out", "01_xcoms"].includes(dagId));
+  if (HAS_LOOPS) {
+    const form = await openTriggerForm(page, live.url, "looping");
+    await form.getByLabel("Run id").fill("loops");
+    await form.getByRole("button", { name: "Trigger run" }).click();
+    await expect(runState(page)).toContainText("success", RUN_ENDS);
+    runs.push({ dagId: "looping", runId: "loops" });
+  }
+  for (const run of runs) {
     for (const task of (await runAt(live.url, run)).tasks) {
       for (let number = 1; number <= task.tryNumber; number++) {
-        const path = `/api/logs?${logQuery({ ...run, ...task }, { try: number })}`;
+        const path = `/api/logs?${logQuery({ ...run, ...task }, { try: number, attempt: task.attemptId })}`;
         const [folder, api] = [
           await getJson<LogPage>(live.url + path),
           await getJson<LogPage>(live.restOnlyUrl + path),

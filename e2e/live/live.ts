@@ -5,6 +5,7 @@ import { startProduct } from "../support/product";
 import { test as base } from "../support/test";
 
 export const VERSION = parseVersion(process.env.LIVE_AIRFLOW_VERSION ?? NEWEST);
+export const HAS_LOOPS = Number.parseFloat(VERSION) >= 3.4;
 
 interface Live {
   airflow: AirflowHome;
@@ -20,7 +21,7 @@ export const test = base.extend<object, { live: Live }>({
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's dependencies from this pattern
     async ({}, use) => {
       const env = { AIRFLOW__API_AUTH__JWT_EXPIRATION_TIME: "5", AIRFLOW__API_AUTH__JWT_LEEWAY: "2" };
-      const airflow = await startAirflow({ version: VERSION, env });
+      const airflow = await startAirflow({ version: VERSION, env, extraDags: HAS_LOOPS ? ["looping"] : [] });
       const start = (...args: string[]) =>
         startProduct(["--database-url", airflow.databaseUrl, "--airflow-url", airflow.airflowUrl, ...args], {
           XCOM_BROWSER_AIRFLOW_USERNAME: airflow.username,
