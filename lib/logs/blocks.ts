@@ -31,14 +31,14 @@ export async function* blocksBefore(log: LogBytes, from: number, blockBytes: num
   }
 }
 
-/** The start of the record that holds this byte. */
-export async function recordStart(log: LogBytes, offset: number): Promise<number> {
-  const line = await lineStart(log, offset);
+/** The start of the record that holds this byte. Nothing is read below `floor`, which must start a record. */
+export async function recordStart(log: LogBytes, offset: number, floor = 0): Promise<number> {
+  const line = await lineStart(log, offset, floor);
   if (line === undefined) return characterStart(log, offset);
   for (const reach of [FIRST_LOOK_BYTES, MAX_RECORD_BYTES]) {
-    const from = Math.max(0, line - reach);
+    const from = Math.max(floor, line - reach);
     const text = (await log.read(from, line + HEAD_BYTES)).toString("latin1");
-    for (let at = line - from; at > 0 || from === 0; at = at < 2 ? 0 : text.lastIndexOf("\n", at - 2) + 1) {
+    for (let at = line - from; at > 0 || from === floor; at = at < 2 ? 0 : text.lastIndexOf("\n", at - 2) + 1) {
       if (startsRecord(text.slice(at, at + HEAD_BYTES))) return from + at;
       if (at === 0) return line;
     }
@@ -48,17 +48,17 @@ export async function recordStart(log: LogBytes, offset: number): Promise<number
 
 async function boundaryAfter(log: LogBytes, start: number, blockBytes: number): Promise<number> {
   for (let reach = blockBytes; start + reach < log.size; reach *= 2) {
-    const boundary = await recordStart(log, start + reach);
+    const boundary = await recordStart(log, start + reach, start);
     if (boundary > start) return boundary;
   }
   return log.size;
 }
 
-async function lineStart(log: LogBytes, offset: number): Promise<number | undefined> {
+async function lineStart(log: LogBytes, offset: number, floor: number): Promise<number | undefined> {
   for (const reach of [FIRST_LOOK_BYTES, MAX_RECORD_BYTES, MAX_LINE_BYTES]) {
-    const from = Math.max(0, offset - reach);
+    const from = Math.max(floor, offset - reach);
     const newline = (await log.read(from, offset)).lastIndexOf(NEWLINE);
-    if (newline >= 0 || from === 0) return from + newline + 1;
+    if (newline >= 0 || from === floor) return from + newline + 1;
   }
   return undefined;
 }

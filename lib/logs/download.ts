@@ -4,8 +4,8 @@ import { parseRecords } from "./parse";
 import { plainLine } from "./text";
 import type { LogBytes, LogLine } from "./types";
 
-/** Small enough that other requests are served between blocks. */
-const BLOCK_BYTES = 128 * 2 ** 10;
+/** A block that is parsed is smaller, so that other requests are served in between. */
+const BLOCK_BYTES = { parsed: 2 ** 18, stored: 2 ** 21 };
 
 export interface DownloadOptions {
   /** `file` is the log as stored; `text` is one readable line for each record. */
@@ -16,12 +16,13 @@ export interface DownloadOptions {
 
 /** Every line, read only as fast as the client takes it. The stream closes the log. */
 export function downloadLog(log: LogBytes, options: DownloadOptions): ReadableStream<Uint8Array> {
-  const blocks = blocksAfter(log, 0, BLOCK_BYTES);
+  const asStored = options.format === "file" && !options.mask;
+  const blocks = blocksAfter(log, 0, asStored ? BLOCK_BYTES.stored : BLOCK_BYTES.parsed);
   return new ReadableStream({
     async pull(controller) {
       try {
         const { done, value } = await blocks.next();
-        if (!done) return controller.enqueue(render(value, options));
+        if (!done) return controller.enqueue(asStored ? value.bytes : render(value, options));
         controller.close();
       } catch (error) {
         controller.error(error);
@@ -38,7 +39,6 @@ export function downloadName({ dagId, runId, taskId, mapIndex }: TaskRef, tryNum
 }
 
 function render({ bytes }: Block, { format, mask }: DownloadOptions): Buffer {
-  if (format === "file" && !mask) return bytes;
   const records = parseRecords(bytes);
   const shown = mask ? records.map(mask) : records;
   if (format === "text") return Buffer.from(shown.map((line) => `${plainLine(line)}\n`).join(""));
