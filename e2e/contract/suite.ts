@@ -4,6 +4,7 @@ import { withFixture } from "../support/in-process";
 import type { DatabaseServer } from "../support/servers/process";
 import { acrossRunsContract } from "./across-runs";
 import { listingContract } from "./listing";
+import { logsContract } from "./logs";
 import { searchContract } from "./search";
 
 /** The same expectations for every recorded Airflow version and engine. */
@@ -13,5 +14,6 @@ export function contractSuite(name: FixtureName, server?: () => DatabaseServer):
     listingContract(name);
     searchContract();
     acrossRunsContract();
+    logsContract(name);
   });
 }

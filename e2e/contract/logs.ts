@@ -1,16 +1,17 @@
 import { appendFile } from "node:fs/promises";
-import { describe, expect, it } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
+import { GET as download } from "@/app/api/logs/download/route";
+import { GET as getLog } from "@/app/api/logs/route";
+import { GET as search } from "@/app/api/logs/search/route";
+import { GET as getForm } from "@/app/api/trigger/form/route";
+import { GET as listXcoms } from "@/app/api/xcoms/route";
 import { runWithTasks } from "@/db/queries/run-with-tasks";
-import { withFixture } from "@/e2e/support/in-process";
 import { getConfig } from "@/lib/config";
 import type { LogPage } from "@/lib/logs/types";
 import type { DagForm } from "@/lib/trigger/form";
 import { type ParamChanges, withParams } from "@/lib/url";
-import { GET as getForm } from "../trigger/form/route";
-import { GET as listXcoms } from "../xcoms/route";
-import { GET as download } from "./download/route";
-import { GET as getLog } from "./route";
-import { GET as search } from "./search/route";
+import type { FixtureName } from "../airflow/record/fixtures";
+import { mockAirflow } from "../support/mock-airflow";
 
 const run = "manual__2026-11-01T00:00:00+00:00";
 
@@ -21,19 +22,18 @@ const log = async (dag: string, task: string, params: ParamChanges = {}): Promis
 const said = ({ lines }: LogPage) =>
   lines.filter((line) => !line.chatter && !line.group).map((line) => line.message);
 
-describe.each(["2.11-postgres", "3.1-postgres", "3.4-postgres"])("recorded from %s", (name) => {
-  withFixture(name);
-
-  it("tells the task's own lines from Airflow's", async () => {
+export function logsContract(name: FixtureName): void {
+  test("tells the task's own lines from Airflow's", async () => {
     const result = "{'jumlah_data': 5, 'rata_rata': 26.6, 'maksimum': 28}";
-    expect(said(await log("dag_xcom", "ringkas"))).toEqual([
-      `Ringkasan: ${result}`,
+    // Prints and log records reach the file by different ways, in either order.
+    expect(said(await log("dag_xcom", "ringkas")).sort()).toEqual([
       `Done. Returned value was: ${result}`,
+      `Ringkasan: ${result}`,
     ]);
   });
 
-  it("has a log for every task that ran", async () => {
-    for (const dagId of ["fan_out", "flow_shapes", ...(name.startsWith("3.4") ? ["looping"] : [])]) {
+  test("has a log for every task that ran", async () => {
+    for (const dagId of ["fan_out", "flow_shapes", ...(/^3\.4-(?!upgraded)/.test(name) ? ["looping"] : [])]) {
       const { tasks } = await runWithTasks({ dagId, runId: run });
       const ran = tasks.filter(({ state, operator }) => state === "success" && operator !== "EmptyOperator");
       const pages = [];
@@ -45,7 +45,7 @@ describe.each(["2.11-postgres", "3.1-postgres", "3.4-postgres"])("recorded from 
     }
   });
 
-  it("gives each try", async () => {
+  test("gives each try", async () => {
     const { tasks } = await runWithTasks({ dagId: "fan_out", runId: run });
     const retried = tasks.find((task) => task.tryNumber === 2)?.taskId ?? "";
     const latest = await log("fan_out", retried);
@@ -58,14 +58,14 @@ describe.each(["2.11-postgres", "3.1-postgres", "3.4-postgres"])("recorded from 
     expect(said(await log("fan_out", retried, { try: 1 })).join()).toContain("Traceback");
   });
 
-  it("keeps a chained traceback whole under a level filter", async () => {
+  test("keeps a chained traceback whole under a level filter", async () => {
     const errors = said(await log("awkward_logs", "chained_failure", { level: " ERROR" }));
     expect(errors[0]).toMatch(
       /KeyError: 'missing'\n\nThe above exception was the direct cause[\s\S]*RuntimeError: The outer failure/,
     );
   });
 
-  it("keeps blank and indented lines", async () => {
+  test("keeps blank and indented lines", async () => {
     expect(said(await log("awkward_logs", "noisy"))).toEqual(
       expect.arrayContaining([
         "    indented by four",
@@ -75,12 +75,12 @@ describe.each(["2.11-postgres", "3.1-postgres", "3.4-postgres"])("recorded from 
     );
   });
 
-  it("puts the trigger's log between deferring and resuming", async () => {
+  test("puts the trigger's log between deferring and resuming", async () => {
     const text = (await log("awkward_logs", "deferring")).lines.map((line) => line.message).join("\n");
     expect(text).toMatch(/Before deferring[\s\S]*yielding event[\s\S]*After deferring/);
   });
 
-  it("says that `airflow dags test` writes no log", async () => {
+  test("says that `airflow dags test` writes no log", async () => {
     const { rows } = await (await call(listXcoms, { dag: "dag_xcom", run: null })).json();
     const { runId } = rows.find((row: { logicalDate?: string }) => row.logicalDate?.startsWith("2026-11-04"));
     expect((await log("dag_xcom", "ringkas", { run: runId })).missing?.message).toMatch(
@@ -88,7 +88,7 @@ describe.each(["2.11-postgres", "3.1-postgres", "3.4-postgres"])("recorded from 
     );
   });
 
-  it("masks a secret from the run's XComs, even printed without its name, until it is revealed", async () => {
+  test("masks a secret from the run's XComs, even printed without its name, until it is revealed", async () => {
     const params = { dag: "value_types", task: "read_values" };
     await appendFile((await log(params.dag, params.task)).source?.location ?? "", "got made-up-password\n");
     const seen = async (reveal?: number) => ({
@@ -100,7 +100,7 @@ describe.each(["2.11-postgres", "3.1-postgres", "3.4-postgres"])("recorded from 
     expect(await seen(1)).toEqual({ window: true, download: true, search: true });
   });
 
-  it.each([
+  test.each([
     [{ run: "nope" }, 404, /no run nope/],
     [{ task: "nope" }, 404, /no task nope/],
     [{ try: 9 }, 404, /latest is try 1/],
@@ -114,7 +114,14 @@ describe.each(["2.11-postgres", "3.1-postgres", "3.4-postgres"])("recorded from 
     ]);
   });
 
-  it("builds the trigger form from the DAG and from an earlier conf", async () => {
+  test("builds the trigger form from the DAG and from an earlier conf", async () => {
+    const config = getConfig();
+    const mock = await mockAirflow("3.1.8");
+    config.airflow = mock.access;
+    onTestFinished(async () => {
+      Object.assign(config, { airflow: undefined, readOnly: false });
+      await mock.stop();
+    });
     const form = async (params: ParamChanges): Promise<DagForm> => (await call(getForm, params)).json();
     const fresh = await form({ dag: "value_types", run: null });
     expect(fresh.conf).toContain('"big_integer": 9007199254740993');
@@ -127,8 +134,7 @@ describe.each(["2.11-postgres", "3.1-postgres", "3.4-postgres"])("recorded from 
     for (const member of ['"id": 9007199254740993', '"ratio": 1.0', '"kota": "서울"'])
       expect(again.conf).toContain(member);
 
-    getConfig().readOnly = true;
+    config.readOnly = true;
     expect((await call(getForm, { dag: "value_types" })).status).toBe(403);
-    getConfig().readOnly = false;
   });
-});
+}
