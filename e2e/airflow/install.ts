@@ -54,14 +54,16 @@ export async function pythonTool(name: "uv" | "ruff"): Promise<string> {
   return path.join(venv, "bin", name);
 }
 
-/** Installs that Airflow from PyPI, once, and returns its virtual environment. */
-export async function installAirflow(version: AirflowVersion): Promise<string> {
-  const venv = path.join(INSTALLS, version);
+/** Installs that Airflow from PyPI, once, and returns its virtual environment. Airflow 2 always has FAB. */
+export async function installAirflow(version: AirflowVersion, fab = false): Promise<string> {
+  const providers = fab && !isAirflow2(version) ? ["apache-airflow-providers-fab"] : [];
+  const name = providers.length > 0 ? `${version}-fab` : version;
+  const venv = path.join(INSTALLS, name);
   const { asOf, extra } = RELEASES[version];
-  const packages = [`apache-airflow==${version}`, "pandas", "pyarrow", ...DRIVERS, ...extra];
+  const packages = [`apache-airflow==${version}`, "pandas", "pyarrow", ...DRIVERS, ...extra, ...providers];
   const request = [`--exclude-newer=${asOf}`, ...packages];
   await installOnce(venv, request, async () => {
-    console.error(`Installing Airflow ${version} into .airflow/${version}`);
+    console.error(`Installing Airflow ${version} into .airflow/${name}`);
     const uv = await pythonTool("uv");
     await run(uv, ["venv", "--quiet", "--clear", "--python", PYTHON, venv]);
     await run(uv, ["pip", "install", "--quiet", "--python", venv, ...request]);
