@@ -14,12 +14,15 @@ export function Chart({
   series,
   items,
   nameOf = (at) => `item ${at}`,
+  bare = false,
   onPick,
 }: {
   series: Series;
   items: Value[];
   /** What to call the point under the pointer. */
   nameOf?(index: number): string;
+  /** Leaves out the count and mean, which say nothing of a running total. */
+  bare?: boolean;
   onPick(index: number): void;
 }) {
   const [hovered, setHovered] = useState<number | null>(null);
@@ -44,11 +47,12 @@ export function Chart({
     return Math.round(Math.max(0, Math.min(1, (clientX - left) / width)) * (points.length - 1));
   };
   const figure = (at: number) => plainText(items[at] ?? null);
+  const count = formatCount(points.length);
   const figures = {
-    count: formatCount(points.length),
+    ...(!bare && { count }),
     min: figure(lowest),
     max: figure(highest),
-    mean: `≈ ${Number(mean.toPrecision(6))}`,
+    ...(!bare && { mean: `≈ ${Number(mean.toPrecision(6))}` }),
     ...(gaps > 0 && { "not drawn": formatCount(gaps) }),
     ...(hovered !== null && { [nameOf(hovered)]: figure(hovered) }),
   };
@@ -57,7 +61,7 @@ export function Chart({
     <figure className="border-b px-4 pt-4 pb-2">
       <svg
         role="img"
-        aria-label={`Line chart of ${figures.count} numbers from ${figures.min} to ${figures.max}`}
+        aria-label={`Line chart of ${count} numbers from ${figures.min} to ${figures.max}`}
         viewBox="0 0 100 100"
         preserveAspectRatio="none"
         strokeLinecap="round"

@@ -6,6 +6,7 @@ import { acrossRunsContract } from "./across-runs";
 import { listingContract } from "./listing";
 import { logsContract } from "./logs";
 import { searchContract } from "./search";
+import { storageContract } from "./storage";
 
 /** The same expectations for every recorded Airflow version and engine. */
 export function contractSuite(name: FixtureName, server?: () => DatabaseServer): void {
@@ -15,5 +16,6 @@ export function contractSuite(name: FixtureName, server?: () => DatabaseServer):
     searchContract();
     acrossRunsContract();
     logsContract(name);
+    storageContract();
   });
 }

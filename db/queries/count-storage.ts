@@ -1,0 +1,57 @@
+import { sql } from "drizzle-orm";
+import pLimit from "p-limit";
+import { getConfig } from "@/lib/config";
+import { NO_FILTER } from "@/lib/grid/filter";
+import { singleton } from "@/lib/singleton";
+import { Tally } from "@/lib/storage/tally";
+import type { CountStep } from "@/lib/storage/types";
+import { num } from "../fields";
+import { type Db, read } from "../read";
+import { dagRun } from "../schema/airflow";
+import { largestInRuns, usageInRuns } from "../xcoms/usage";
+import { walkRuns } from "../xcoms/walk-runs";
+import { storageFacts } from "./storage-facts";
+
+const SLICE = { first: 16, most: 4096, aimMs: 250 };
+/** A slice may meet a few very large values, and must serialize them. */
+const TIME_LIMIT_FACTOR = 6;
+/** However many people count at once, the database works on one slice. */
+const slices = singleton("storage slices", () => pLimit(1));
+
+export async function runIdRange(db: Db): Promise<{ first: number; last: number }> {
+  const end = (pick: "min" | "max") => num(sql`(select ${sql.raw(pick)}(id) from ${dagRun})`);
+  const [range] = await db.select({ first: end("min"), last: end("max") }, sql``);
+  return range ?? { first: 0, last: 0 };
+}
+
+/** Counts every XCom, a slice of runs at a time, holding no connection in between. Ends with the report. */
+export async function* countStorage(signal?: AbortSignal): AsyncGenerator<CountStep> {
+  const limits = { signal, timeoutMs: getConfig().queryTimeoutMs * TIME_LIMIT_FACTOR };
+  const { first, last } = await read(runIdRange, { signal });
+  const tally = new Tally();
+  let [runs, size, beyond] = [0, SLICE.first, last + 1];
+
+  const nextSlice = async (db: Db) => {
+    const started = performance.now();
+    const { value: batch } = await walkRuns(db, { filter: NO_FILTER, beyond, firstBatch: size }).next();
+    const runPks: number[] = batch.runPks;
+    const groups = runPks.length > 0 ? await usageInRuns(db, runPks, true) : [];
+    const largest = await largestInRuns(db, runPks, groups, tally.threshold);
+    return { runPks, groups, largest, tookMs: performance.now() - started };
+  };
+  for (;;) {
+    const { runPks, groups, largest, tookMs } = await slices(() => read(nextSlice, limits));
+    for (const group of groups) tally.add(group);
+    tally.addLargest(largest);
+    runs += runPks.length;
+    if (runPks.length < size) break;
+    beyond = runPks.at(-1) ?? first;
+    size =
+      tookMs < SLICE.aimMs ? Math.min(size * 2, SLICE.most) : Math.max(Math.floor(size * 0.75), SLICE.first);
+    yield { progress: (last - beyond + 1) / (last - first + 1), rows: tally.total.rows };
+  }
+  const facts = await read(storageFacts, { signal });
+  yield {
+    report: { ...tally.summary(), ...facts, estimated: false, counted: { runs, rows: tally.total.rows } },
+  };
+}
