@@ -9,7 +9,8 @@ import { AppError, type Problem } from "@/lib/errors";
 
 const READ_ONLY: Problem = {
   code: "read_only",
-  message: "Triggering and unpausing are switched off. Start XCom Browser without --read-only to use them.",
+  message:
+    "Triggering, unpausing and editing are switched off. Start XCom Browser without --read-only to use them.",
 };
 
 /** Why nothing can be triggered as configured, or null when it can. */

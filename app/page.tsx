@@ -1,3 +1,4 @@
+import { EditProvider } from "@/components/edit/edit-buttons";
 import { Grid } from "@/components/grid/grid";
 import { RunProgress } from "@/components/trigger/run-progress";
 import { TriggerButton } from "@/components/trigger/trigger-button";
@@ -7,6 +8,7 @@ import { getConfig } from "@/lib/config";
 import { attempt } from "@/lib/errors";
 import { gridQuery, parseGridRequest } from "@/lib/grid/request";
 import { type PageSearchParams, toSearchParams } from "@/lib/query";
+import { change } from "./actions/edit";
 
 export default async function GridPage({ searchParams }: { searchParams: Promise<PageSearchParams> }) {
   const given = [...toSearchParams(await searchParams)];
@@ -21,12 +23,14 @@ export default async function GridPage({ searchParams }: { searchParams: Promise
     params.getAll(name).length === 1 ? params.get(name)?.trim() : undefined,
   );
   return (
-    <Grid
-      listing={listing}
-      keepsEarlierTries={(await lastKnownLayout())?.name === "3.4"}
-      actions={!getConfig().readOnly && <TriggerButton dagId={dagId} />}
-    >
-      {listing.ok && dagId && runId && <RunProgress run={{ dagId, runId }} />}
-    </Grid>
+    <EditProvider action={getConfig().readOnly ? null : change}>
+      <Grid
+        listing={listing}
+        keepsEarlierTries={(await lastKnownLayout())?.name === "3.4"}
+        actions={!getConfig().readOnly && <TriggerButton dagId={dagId} />}
+      >
+        {listing.ok && dagId && runId && <RunProgress run={{ dagId, runId }} />}
+      </Grid>
+    </EditProvider>
   );
 }

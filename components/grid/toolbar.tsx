@@ -4,6 +4,7 @@ import { Columns3, Download, ListFilter, RefreshCw } from "lucide-react";
 import type { ReactNode } from "react";
 import { FILTER_PARAMS, NAME_FIELDS } from "@/lib/grid/filter";
 import { withParams } from "@/lib/url";
+import { AddButton } from "../edit/edit-buttons";
 import { Button, buttonClass } from "../ui/button";
 import { Menu } from "../ui/menu";
 import { useShortcuts } from "../ui/use-shortcuts";
@@ -88,6 +89,7 @@ export function Toolbar({ keepsEarlierTries, actions }: { keepsEarlierTries: boo
         <Button aria-label="Load the rows again" title="Load the rows again (r)" onClick={refresh}>
           <RefreshCw size={14} />
         </Button>
+        <AddButton />
         {actions}
       </div>
       <FilterChips />

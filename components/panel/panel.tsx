@@ -2,6 +2,7 @@
 
 import { X } from "lucide-react";
 import type { XcomRow } from "@/lib/xcom";
+import { EditButtons } from "../edit/edit-buttons";
 import { RowTags } from "../grid/columns";
 import { Button } from "../ui/button";
 import { CopyButton } from "../ui/copy-button";
@@ -29,6 +30,7 @@ export function Panel({ id, listed, onClose }: PanelProps) {
         <h2 className="truncate font-mono font-semibold">{row?.key ?? "XCom"}</h2>
         {row && <RowTags row={row} />}
         <span className="ml-auto" />
+        {row && <EditButtons row={row} />}
         <CopyButton label="Copy link" text={() => location.href} />
         <Button variant="quiet" aria-label="Close the panel" title="Close (Esc)" onClick={onClose}>
           <X size={15} />

@@ -77,7 +77,7 @@ export async function detectLayout(connection: Connection, dialect: Dialect): Pr
     case "2.x":
       return airflow2Layout(catalog.has("task_instance_history"));
     case "3.0-3.3":
-      return airflow3Layout();
+      return airflow3Layout(catalog.get("xcom")?.has("dag_result") ?? false);
     case "3.4":
       return airflow34Layout((await connection.rows(sql`select 1 from ${xcomV1} limit 1`)).length > 0);
   }

@@ -65,6 +65,8 @@ export interface Layout {
   runIsTest: SQL;
   /** Up to Airflow 2.9, `try_number` is one less while a task is deferred or waits to be rescheduled. */
   takesTriesBack: boolean;
+  /** From Airflow 3.3, `dag_result` marks the XCom that is its run's result. */
+  marksResults: boolean;
 }
 
 /** Table name to column name to type. */

@@ -66,6 +66,7 @@ export function airflow34Layout(hasLegacyRows: boolean): Layout {
   const columns = { ...getTableColumns(attempt), mapIndex, iteration, isCurrent, attemptId: attempt.id };
   return {
     name: "3.4",
+    marksResults: true,
     ...airflow3Shared,
     xcomSources: hasLegacyRows ? [v2, v1] : [v2],
     tries: triesRelation(selectTries(columns, sql`from ${attempt}`)),

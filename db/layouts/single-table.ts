@@ -82,10 +82,11 @@ export function airflow2Layout(hasHistory: boolean): Layout {
     versionedDags: false,
     runIsTest: sql`(${dagRun.runType} = 'manual' and not ${dagRun}.external_trigger)`,
     takesTriesBack: !hasHistory,
+    marksResults: false,
     ...xcomsAndTries(false, hasHistory),
   };
 }
 
-export function airflow3Layout(): Layout {
-  return { name: "3.0-3.3", ...airflow3Shared, ...xcomsAndTries(true, true) };
+export function airflow3Layout(marksResults: boolean): Layout {
+  return { name: "3.0-3.3", marksResults, ...airflow3Shared, ...xcomsAndTries(true, true) };
 }

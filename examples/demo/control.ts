@@ -5,6 +5,7 @@ import { createRun, type Run } from "./runner/create-run";
 import { AIRFLOW_VERSION, findDag } from "./runner/definition";
 import { executeRun, failUnfinishedRuns } from "./runner/execute-run";
 import { demoStage, type Stage } from "./runner/stage";
+import { demoXcoms } from "./xcom-writer";
 
 async function executeInBackground(stage: Stage, run: Run): Promise<void> {
   try {
@@ -18,6 +19,7 @@ async function executeInBackground(stage: Stage, run: Run): Promise<void> {
 
 export const demoControl: AirflowControl = {
   version: async () => AIRFLOW_VERSION,
+  xcoms: demoXcoms,
 
   async trigger(request) {
     const stage = demoStage();

@@ -13,7 +13,7 @@ export interface AirflowCheck {
 export const NO_AIRFLOW_URL: Problem = {
   code: "no_airflow_url",
   message:
-    "Triggering needs Airflow's REST API. Start XCom Browser with --airflow-url, and set XCOM_BROWSER_AIRFLOW_USERNAME and XCOM_BROWSER_AIRFLOW_PASSWORD.",
+    "Triggering and editing need Airflow's REST API. Start XCom Browser with --airflow-url, and set XCOM_BROWSER_AIRFLOW_USERNAME and XCOM_BROWSER_AIRFLOW_PASSWORD.",
 };
 
 /** Asks Airflow afresh, changes nothing and never throws. */

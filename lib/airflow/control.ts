@@ -1,4 +1,4 @@
-import type { RunRef } from "../xcom";
+import type { RunRef, TaskRef } from "../xcom";
 
 export interface TriggerRequest {
   dagId: string;
@@ -8,6 +8,26 @@ export interface TriggerRequest {
   runId?: string;
   /** ISO 8601 in UTC. */
   logicalDate?: string;
+}
+
+export interface XcomAddress extends TaskRef {
+  key: string;
+  /** Inside a loop (Airflow 3.4), where the map index does not tell iterations apart. */
+  region?: { id: string; index: number };
+}
+
+/** Why values cannot be written as they are, or deleted; null where they can. */
+export interface XcomRefusals {
+  write: string | null;
+  delete: string | null;
+}
+
+/** `json` is the text of one whole JSON value. */
+export interface XcomWriter {
+  refusals(): Promise<XcomRefusals>;
+  add(at: XcomAddress, json: string): Promise<void>;
+  edit(at: XcomAddress, json: string): Promise<void>;
+  delete(at: XcomAddress): Promise<void>;
 }
 
 /**
@@ -22,4 +42,5 @@ export interface AirflowControl {
   trigger(request: TriggerRequest): Promise<RunRef>;
   runExists(run: RunRef): Promise<boolean>;
   unpause(dagId: string): Promise<void>;
+  xcoms: XcomWriter;
 }

@@ -2,6 +2,7 @@ import { isAppError } from "../errors";
 import { type AirflowApi, type AirflowClient, type ApiRequest, runPath } from "./client";
 import type { AirflowControl, TriggerRequest } from "./control";
 import { jsonBody, notTheApi } from "./http";
+import { restXcoms } from "./rest-xcoms";
 
 export function restControl(client: AirflowClient): AirflowControl {
   const call = async (build: (api: AirflowApi) => ApiRequest) => {
@@ -12,6 +13,7 @@ export function restControl(client: AirflowClient): AirflowControl {
   };
   return {
     version: async () => (await client.api()).version,
+    xcoms: restXcoms(client),
 
     async trigger(request) {
       const { dagId } = request;

@@ -1,0 +1,63 @@
+"use client";
+
+import { useState } from "react";
+import type { BlankDraft, ChangeAction } from "@/lib/edit/types";
+import { CLEAR_FILTERS, useGridLocation } from "../grid/grid-location";
+import { NameInput, type NameInputSpec } from "../history/name-input";
+import { Dialog } from "../ui/dialog";
+import { Loading, Notice } from "../ui/notice";
+import { useApi } from "../ui/use-api";
+import { ChangeForm, JsonField } from "./change-form";
+
+const INPUTS: NameInputSpec[] = [
+  { name: "dag", label: "DAG", required: true, suggests: { field: "dag", under: [] } },
+  { name: "run", label: "Run", required: true, suggests: { field: "run", under: ["dag"] } },
+  { name: "task", label: "Task", required: true, suggests: { field: "task", under: ["dag"] } },
+  { name: "key", label: "Key", required: true, suggests: { field: "key", under: ["dag", "task"] } },
+  { name: "map", label: "Map index", placeholder: "none" },
+];
+const ITERATION: NameInputSpec = { name: "iteration", label: "Iteration", placeholder: "none" };
+
+interface AddDialogProps {
+  action: ChangeAction;
+  onClose(): void;
+}
+
+function AddForm({ action, onClose, hasLoops }: AddDialogProps & { hasLoops: boolean }) {
+  const { params, go } = useGridLocation();
+  const [values, setValues] = useState(() =>
+    Object.fromEntries(INPUTS.map(({ name }) => [name, params.get(name) ?? ""])),
+  );
+  const [text, setText] = useState("");
+  const { dag = "", run = "", task = "", key = "" } = values;
+  const [map, iteration] = [values.map, values.iteration].map((index) => index?.trim() || undefined);
+  return (
+    <ChangeForm
+      change={{ kind: "add", dag, run, task, key, map, iteration, text }}
+      action={action}
+      onDone={({ id }) => {
+        onClose();
+        go({ ...CLEAR_FILTERS, dag: dag.trim(), run: run.trim(), xcom: id });
+      }}
+    >
+      <div className="flex flex-wrap gap-2">
+        {[...INPUTS, ...(hasLoops ? [ITERATION] : [])].map((input) => (
+          <NameInput key={input.name} {...input} values={values} onChange={setValues} />
+        ))}
+      </div>
+      <JsonField text={text} onChange={setText} />
+    </ChangeForm>
+  );
+}
+
+export function AddDialog(props: AddDialogProps) {
+  const { data, error } = useApi<BlankDraft>("/api/xcoms/draft");
+  return (
+    <Dialog title="Add an XCom" wide onClose={props.onClose}>
+      {error && <Notice tone="error">{error.message}</Notice>}
+      {!data && !error && <Loading />}
+      {data?.refusal && <Notice tone="warning">This is off. {data.refusal}</Notice>}
+      {data?.refusal === null && <AddForm {...props} hasLoops={data.hasLoops} />}
+    </Dialog>
+  );
+}

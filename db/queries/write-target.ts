@@ -1,0 +1,65 @@
+import { eq, sql } from "drizzle-orm";
+import type { XcomAddress } from "@/lib/airflow/control";
+import { AppError } from "@/lib/errors";
+import { decodeXcomId, encodeXcomId } from "@/lib/grid/position";
+import { taskLabel } from "@/lib/run";
+import type { TaskRef } from "@/lib/xcom";
+import { allOf, flag, integer, nullable, num, text } from "../fields";
+import { read } from "../read";
+import { dagRun } from "../schema/airflow";
+import { tries } from "../schema/relations";
+import { fromEachSource } from "../xcoms/conditions";
+import { locatorOf } from "../xcoms/rows";
+import { isRun } from "./run-with-tasks";
+
+interface Wanted extends TaskRef {
+  key: string;
+  iteration: number | null;
+}
+
+/** How Airflow's API names an XCom of a task's current try, and the id that it has or would have here. */
+export function writeTarget(wanted: Wanted) {
+  const { dagId, runId, taskId, mapIndex, key, iteration } = wanted;
+  return read(async (db) => {
+    const [task, another] = await db.select(
+      {
+        runPk: num(sql`(select ${dagRun.id} from ${dagRun} where ${isRun(wanted)})`),
+        attemptId: nullable(text(tries.attemptId)),
+        iteration: nullable(num(tries.iteration)),
+        regionId: nullable(text(tries.regionId)),
+        regionIndex: nullable(num(tries.regionIndex)),
+      },
+      sql`from ${db.layout.currentTries} where ${allOf(
+        eq(tries.dagId, dagId),
+        eq(tries.runId, runId),
+        eq(tries.taskId, taskId),
+        eq(tries.mapIndex, integer(mapIndex)),
+        iteration !== null && eq(tries.iteration, integer(iteration)),
+      )} limit 2`,
+    );
+    if (!task) {
+      const message = `The run ${runId} of ${dagId} has no task ${taskLabel(wanted)}. Names are exact, and a mapped task needs its map index.`;
+      throw new AppError("no_such_task", message, 404);
+    }
+    if (another) throw new AppError("needs_iteration", `${taskId} runs in a loop. Name the iteration.`);
+    const { runPk, attemptId, regionId, regionIndex } = task;
+    const slot = regionIndex ?? mapIndex;
+    const region = task.iteration !== null && regionId ? { id: regionId, index: slot } : undefined;
+    const address: XcomAddress = { dagId, runId, taskId, mapIndex, key, region };
+    return { address, id: encodeXcomId({ runPk, taskId, slot, key, attemptId }), engine: db.dialect.engine };
+  });
+}
+
+/** Whether Airflow has marked an XCom as its run's result, which it does from 3.3 on. */
+export function isRunResult(id: string): Promise<boolean> {
+  return read(async (db) => {
+    if (!db.layout.marksResults) return false;
+    const marked = fromEachSource(
+      db,
+      ({ value, valueAt }) =>
+        sql`select dag_result from ${value.table} where ${valueAt(locatorOf(decodeXcomId(id)))}`,
+    );
+    const [row] = await db.select({ marked: flag(sql`1`) }, sql`from ${marked} marks where dag_result`);
+    return row !== undefined;
+  });
+}

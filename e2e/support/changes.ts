@@ -1,0 +1,29 @@
+import type { ChangeResult, Draft } from "@/lib/edit/types";
+import type { Problem } from "@/lib/errors";
+import { type ParamChanges, withParams } from "@/lib/url";
+import type { XcomRow } from "@/lib/xcom";
+
+type Answer = Partial<ChangeResult> & { error?: Problem };
+
+/** Reads and changes XComs through a running product's API. */
+export function changesOn(url: string) {
+  const xcoms = `${url}/api/xcoms`;
+  const send = async (method: string, path: string, body: object): Promise<Answer> =>
+    (await fetch(xcoms + path, { method, body: JSON.stringify(body) })).json();
+  const versionOf = async (id: string) =>
+    ((await (await fetch(`${xcoms}/${id}/draft`)).json()) as Draft).version;
+  const rows = async (filter: ParamChanges): Promise<XcomRow[]> =>
+    (await (await fetch(withParams(xcoms, filter))).json()).rows;
+  return {
+    rows,
+    async row(filter: ParamChanges) {
+      const [row] = await rows(filter);
+      if (!row) throw new Error(`No XCom matches ${JSON.stringify(filter)}.`);
+      return row;
+    },
+    raw: async (id: string) => (await fetch(`${xcoms}/${id}/raw?reveal=1`)).text(),
+    add: (body: object) => send("POST", "", body),
+    edit: async (id: string, text: string) => send("PATCH", `/${id}`, { text, version: await versionOf(id) }),
+    remove: async (id: string) => send("DELETE", `/${id}`, { version: await versionOf(id) }),
+  };
+}
