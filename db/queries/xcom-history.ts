@@ -5,7 +5,7 @@ import { badCursor, type Cursor, encodeCursor } from "@/lib/grid/position";
 import { numbersIn } from "@/lib/history/numbers";
 import type { HistoryRequest } from "@/lib/history/request";
 import { type History, type HistoryRow, slotOf } from "@/lib/history/types";
-import { allOf, integer, integerList, nullable, num, text, time } from "../fields";
+import { allOf, commaList, integer, integerList, nullable, num, text, time } from "../fields";
 import type { XcomSource } from "../layouts/layout";
 import { type Db, read } from "../read";
 import { dagRun } from "../schema/airflow";
@@ -21,20 +21,29 @@ import { walkRuns } from "../xcoms/walk-runs";
 const BUDGET_MS = 2000;
 const MISSING_LISTED = 100;
 
-/** The value before one whose predecessor is not on the page. */
-async function valueBefore(db: Db, series: XcomFilter, { row, position }: FoundRow) {
-  const filter = { ...series, map: [{ from: row.mapIndex, to: row.mapIndex }] };
+/** By slot, the values before some of one run, where those are not on the page. */
+async function valuesBefore(db: Db, filter: XcomFilter, ofOneRun: FoundRow[]) {
+  const before = new Map<string, FoundRow>();
+  let wanted = ofOneRun;
   const condition = (source: XcomSource) =>
     allOf(
       xcomMatches(db, source, filter),
-      eq(source.slot, integer(position.slot)),
-      sql`coalesce(${source.iteration}, -1) = ${integer(row.iteration ?? -1)}`,
+      sql`${source.slot} in (${integerList(wanted.map(({ position }) => position.slot))})`,
+      sql`(${source.slot}, coalesce(${source.iteration}, -1)) in (${commaList(
+        wanted.map(({ position, row }) => sql`(${integerList([position.slot, row.iteration ?? -1])})`),
+      )})`,
     );
-  for await (const { runPks } of walkRuns(db, { filter, beyond: position.runPk, firstBatch: 4 })) {
-    const [found] = await rowsInRuns(db, { runPks, condition, limit: 1 });
-    if (found) return found;
+  for await (const { runPks } of walkRuns(db, { filter, beyond: wanted[0]?.position.runPk, firstBatch: 4 })) {
+    for (let more = true; more; ) {
+      const found = await rowsInRuns(db, { runPks, condition, limit: wanted.length });
+      for (const item of found) if (!before.has(slotOf(item.row))) before.set(slotOf(item.row), item);
+      const left = wanted.filter(({ row }) => !before.has(slotOf(row)));
+      if (left.length === 0) return before;
+      more = found.length === wanted.length && left.length < wanted.length;
+      wanted = left;
+    }
   }
-  return undefined;
+  return before;
 }
 
 async function missingRuns(db: Db, { dag, task }: HistoryRequest, span: SQL, present: number[]) {
@@ -75,6 +84,8 @@ export function xcomHistory(request: HistoryRequest, signal?: AbortSignal): Prom
       const { found, resume } = await scanRows(db, scan);
       const deadline = performance.now() + BUDGET_MS;
       const slots = found.map(({ row }) => slotOf(row));
+      const onPageBefore = (at: number) => found[slots.indexOf(slots[at] ?? "", at + 1)];
+      let offPage: Map<string, FoundRow> | undefined;
       const rows: HistoryRow[] = [];
       let onward: Cursor | undefined = resume;
       for (const [at, current] of found.entries()) {
@@ -84,8 +95,13 @@ export function xcomHistory(request: HistoryRequest, signal?: AbortSignal): Prom
           break;
         }
         const { row, position, whole } = current;
-        const previous =
-          found[slots.indexOf(slotOf(row), at + 1)] ?? (resume && (await valueBefore(db, filter, current)));
+        if (resume && position.runPk !== last?.position.runPk) {
+          const lacking = found.filter(
+            (other, place) => other.position.runPk === position.runPk && !onPageBefore(place),
+          );
+          offPage = lacking.length > 0 ? await valuesBefore(db, filter, lacking) : undefined;
+        }
+        const previous = onPageBefore(at) ?? offPage?.get(slotOf(row));
         rows.push({
           ...row,
           runNumber: position.runPk,

@@ -19,7 +19,7 @@ test(`Airflow ${VERSION} ${WRITES ? "hands a task exactly the edited value" : "i
   const { airflowUrl: url, username, password } = live.airflow;
   const control = restControl(airflowClient({ url, username, password }));
   const { runId } = await control.trigger({ dagId: "edited_values", conf: `{"wait": ${WRITES}}` });
-  if (HAS_LOOPS) await control.trigger({ dagId: "looping", conf: "{}" });
+  if (HAS_LOOPS) await control.trigger({ dagId: "looping", runId: "edited", conf: "{}" });
   const api = changesOn(live.url);
   const run = { dag: "edited_values", run: runId };
   await expect
@@ -64,13 +64,13 @@ test(`Airflow ${VERSION} ${WRITES ? "hands a task exactly the edited value" : "i
     ["refine.step", ["10", "20", "30"], ["10", "-1", "30"]],
     ["mapped_body.scale", ["1", "10", "2", "20"], ["-1", "1", "10", "2"]],
   ] as const) {
-    const looped = () => api.rows({ dag: "looping", task, key: "return_value" });
+    const looped = () => api.rows({ dag: "looping", run: "edited", task, key: "return_value" });
     const previews = async () => (await looped()).map(({ preview }) => preview).sort();
     await expect.poll(previews, RUN_ENDS).toEqual(before);
     const twenty = (await looped()).find(({ preview }) => preview === "20") ?? row;
     expect(await api.edit(twenty.id, "-1")).toMatchObject(done);
     expect(await previews()).toEqual(after.toSorted());
-    const place = { dag: "looping", run: twenty.runId, task, map: twenty.mapIndex, key: "new", text: "1" };
+    const place = { dag: "looping", run: "edited", task, map: twenty.mapIndex, key: "new", text: "1" };
     expect((await api.add(place)).error?.code).toBe("needs_iteration");
     expect([await api.add({ ...place, iteration: 1 }), await api.remove(twenty.id)]).toMatchObject([
       done,

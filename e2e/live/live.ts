@@ -21,7 +21,8 @@ export const test = base.extend<object, { live: Live }>({
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's dependencies from this pattern
     async ({}, use) => {
       const env = { AIRFLOW__API_AUTH__JWT_EXPIRATION_TIME: "5", AIRFLOW__API_AUTH__JWT_LEEWAY: "2" };
-      const airflow = await startAirflow({ version: VERSION, env, extraDags: HAS_LOOPS ? ["looping"] : [] });
+      const extraDags = ["edited_values", ...(HAS_LOOPS ? ["looping"] : [])];
+      const airflow = await startAirflow({ version: VERSION, env, extraDags });
       const start = (...args: string[]) =>
         startProduct(["--database-url", airflow.databaseUrl, "--airflow-url", airflow.airflowUrl, ...args], {
           XCOM_BROWSER_AIRFLOW_USERNAME: airflow.username,
