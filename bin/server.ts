@@ -1,7 +1,9 @@
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
+import { join } from "node:path";
 import { AppError } from "@/lib/errors";
 import { packageRoot } from "@/lib/workers";
 import { foreignRequest, isLoopback } from "./request-guard";
@@ -28,6 +30,14 @@ function protect(request: IncomingMessage, response: ServerResponse): void {
   response.setHeader("Content-Security-Policy", policy);
   response.setHeader("X-Content-Type-Options", "nosniff");
   response.setHeader("Referrer-Policy", "same-origin");
+}
+
+/** As Next's own standalone server does. Reading next.config.ts instead would load a compiler at every start. */
+function adoptBuiltConfig(): void {
+  const { config } = JSON.parse(
+    readFileSync(join(packageRoot(), ".next", "required-server-files.json"), "utf8"),
+  );
+  process.env.__NEXT_PRIVATE_STANDALONE_CONFIG = JSON.stringify(config);
 }
 
 function listenFailure(error: NodeJS.ErrnoException, host: string, port: number): AppError {
@@ -69,6 +79,7 @@ export async function startServer(host: string, port: number) {
         NEXT_TELEMETRY_DISABLED: "1",
         NODE_ENV: DEVELOPMENT ? "development" : "production",
       });
+      if (!DEVELOPMENT) adoptBuiltConfig();
       const { default: next } = await import("next");
       const app = next({
         dev: DEVELOPMENT,

@@ -1,6 +1,6 @@
 "use client";
 
-import { CircleHelp, Globe, Monitor, Moon, Sun } from "lucide-react";
+import { CircleHelp, Globe, Monitor, Moon, Search, Sun } from "lucide-react";
 import dynamic from "next/dynamic";
 import Link from "next/link";
 import { usePathname } from "next/navigation";
@@ -8,17 +8,10 @@ import { useState } from "react";
 import { Button } from "../ui/button";
 import { usePreferences } from "../ui/preferences";
 import { useShortcuts } from "../ui/use-shortcuts";
+import { PAGES } from "./pages";
 
 const HelpDialog = dynamic(() => import("./help-dialog").then((module) => module.HelpDialog));
-
-const PAGES = [
-  { href: "/", label: "XComs" },
-  { href: "/history", label: "History" },
-  { href: "/compare", label: "Compare" },
-  { href: "/storage", label: "Storage" },
-  { href: "/examples", label: "Examples" },
-  { href: "/status", label: "Status" },
-];
+const Palette = dynamic(() => import("./palette").then((module) => module.Palette));
 
 const THEMES = {
   system: { Icon: Monitor, next: "light" },
@@ -29,8 +22,8 @@ const THEMES = {
 export function Header({ demo, readOnly }: { demo: boolean; readOnly: boolean }) {
   const path = usePathname();
   const [{ theme, zone }, change] = usePreferences();
-  const [helping, setHelping] = useState(false);
-  useShortcuts({ "?": () => setHelping(true) });
+  const [dialog, setDialog] = useState<"help" | "palette">();
+  useShortcuts({ "?": () => setDialog("help"), "Mod+k": () => setDialog("palette") });
   const { Icon, next } = THEMES[theme];
   return (
     <header className="flex shrink-0 flex-wrap items-center gap-x-3 border-b px-3 py-1.5">
@@ -51,6 +44,10 @@ export function Header({ demo, readOnly }: { demo: boolean; readOnly: boolean })
         ))}
       </nav>
       <div className="ml-auto flex">
+        <Button variant="quiet" onClick={() => setDialog("palette")}>
+          <Search size={14} /> <span className="max-md:sr-only">Go to</span>{" "}
+          <kbd className="max-lg:hidden">Ctrl K</kbd>
+        </Button>
         <Button
           variant="quiet"
           title="Switch between UTC and local time"
@@ -68,11 +65,12 @@ export function Header({ demo, readOnly }: { demo: boolean; readOnly: boolean })
         >
           <Icon size={14} />
         </Button>
-        <Button variant="quiet" aria-label="Help" title="Help (?)" onClick={() => setHelping(true)}>
+        <Button variant="quiet" aria-label="Help" title="Help (?)" onClick={() => setDialog("help")}>
           <CircleHelp size={14} />
         </Button>
       </div>
-      {helping && <HelpDialog onClose={() => setHelping(false)} />}
+      {dialog === "help" && <HelpDialog onClose={() => setDialog(undefined)} />}
+      {dialog === "palette" && <Palette onClose={() => setDialog(undefined)} />}
     </header>
   );
 }

@@ -1,6 +1,7 @@
 import { Dialog } from "../ui/dialog";
 
 const KEYS = [
+  [["Ctrl", "K"], "Go to any DAG, run, task, key or page"],
   [["/"], "Search inside values"],
   [["f"], "Go to the filters"],
   [["j", "k"], "Next and previous row (or the arrows)"],

@@ -2,14 +2,19 @@
 
 import { useEffect, useEffectEvent } from "react";
 
-/** Page-wide keys. They stay out of the way of typing, dialogs, menus and anything that handled the key itself. */
+/** Page-wide keys; `Mod+` is Ctrl or ⌘. They stay out of the way of typing, dialogs, menus and anything that handled the key itself. */
 export function useShortcuts(handlers: Record<string, (event: KeyboardEvent) => unknown>): void {
   const onKey = useEffectEvent((event: KeyboardEvent) => {
-    const busy =
-      (event.target as Element).closest("input, textarea, select") ||
-      document.querySelector("dialog[open], :popover-open");
-    if (busy || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
-    const handler = handlers[event.key];
+    const modified = event.ctrlKey || event.metaKey;
+    const typing = !modified && (event.target as Element).closest("input, textarea, select");
+    if (
+      typing ||
+      event.defaultPrevented ||
+      event.altKey ||
+      document.querySelector("dialog[open], :popover-open")
+    )
+      return;
+    const handler = handlers[modified ? `Mod+${event.key}` : event.key];
     // A handler answers false to leave the key to the browser.
     if (handler && handler(event) !== false) event.preventDefault();
   });

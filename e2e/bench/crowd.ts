@@ -1,4 +1,5 @@
 /** Fifty users at once, each asking for the next view as soon as the last has arrived. */
+import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import postgres from "postgres";
 import type { Rival } from "./airflow";
@@ -23,7 +24,8 @@ async function crowd(view: (n: number, signal: AbortSignal) => Promise<unknown>)
       );
     }
   };
-  await Promise.all(Array.from({ length: USERS }, user));
+  // A request that is aborted in the middle of a compressed answer may never settle.
+  await Promise.race([Promise.all(Array.from({ length: USERS }, user)), once(signal, "abort")]);
   const slow = times.sort((a, b) => a - b)[Math.floor(times.length * 0.95)];
   return [(times.length / SECONDS).toFixed(1), slow ? duration(slow) : "none finished", errors];
 }
@@ -75,7 +77,7 @@ export async function benchCrowd(site: Site, rival?: Rival): Promise<void> {
 
   const ours = async (name: string, alongside: (signal: AbortSignal) => Promise<unknown>[]) => {
     const done = new AbortController();
-    const heavy = Promise.allSettled(alongside(done.signal));
+    void Promise.allSettled(alongside(done.signal));
     const memory: number[] = [];
     let connections = 0;
     const watching = (async () => {
@@ -92,7 +94,7 @@ export async function benchCrowd(site: Site, rival?: Rival): Promise<void> {
       await drain(site.url("/api/xcoms/count", params), { signal });
     });
     done.abort();
-    await Promise.all([watching, heavy]);
+    await watching;
     row(name, ...result, connections, `${memory[memory.length >> 1]} MB`, `${Math.max(...memory)} MB`);
   };
   const keepSearching = async (signal: AbortSignal) => {

@@ -38,7 +38,11 @@ export async function recordStart(log: LogBytes, offset: number, floor = 0): Pro
   for (const reach of [FIRST_LOOK_BYTES, MAX_RECORD_BYTES]) {
     const from = Math.max(floor, line - reach);
     const text = (await log.read(from, line + HEAD_BYTES)).toString("latin1");
-    for (let at = line - from; at > 0 || from === floor; at = at < 2 ? 0 : text.lastIndexOf("\n", at - 2) + 1) {
+    for (
+      let at = line - from;
+      at > 0 || from === floor;
+      at = at < 2 ? 0 : text.lastIndexOf("\n", at - 2) + 1
+    ) {
       if (startsRecord(text.slice(at, at + HEAD_BYTES))) return from + at;
       if (at === 0) return line;
     }

@@ -1,0 +1,8 @@
+export const PAGES = [
+  { href: "/", label: "XComs" },
+  { href: "/history", label: "History" },
+  { href: "/compare", label: "Compare" },
+  { href: "/storage", label: "Storage" },
+  { href: "/examples", label: "Examples" },
+  { href: "/status", label: "Status" },
+];

@@ -1,0 +1,90 @@
+"use client";
+
+import { useRouter } from "next/navigation";
+import { useState } from "react";
+import { NAME_LABELS, type NameField } from "@/lib/grid/filter";
+import type { Suggestions } from "@/lib/grid/page";
+import { withParams } from "@/lib/url";
+import { type Choice, Highlighted, useCombobox } from "../ui/combobox";
+import { Dialog } from "../ui/dialog";
+import { useApi } from "../ui/use-api";
+import { useDebounced } from "../ui/use-debounced";
+import { PAGES } from "./pages";
+
+const PER_KIND = 5;
+
+interface Place {
+  kind: string;
+  name: string;
+  href: string;
+}
+
+function useNames(field: NameField, text: string) {
+  const { data, error, loading } = useApi<Suggestions>(
+    text ? withParams("/api/suggest", { field, text }) : null,
+  );
+  const names = data?.names.slice(0, PER_KIND) ?? [];
+  return {
+    error,
+    loading,
+    places: names.map(
+      (name): Place => ({ kind: NAME_LABELS[field], name, href: withParams("/", { [field]: name }) }),
+    ),
+  };
+}
+
+export function Palette({ onClose }: { onClose(): void }) {
+  const router = useRouter();
+  const [text, setText] = useState("");
+  const typed = text.trim();
+  const asked = useDebounced(typed, 80);
+  const lookUps = [
+    useNames("dag", asked),
+    useNames("task", asked),
+    useNames("key", asked),
+    useNames("run", asked),
+  ];
+  const pages = PAGES.map(({ href, label }): Place => ({ kind: "Page", name: label, href }));
+  const found = [...pages, ...lookUps.flatMap((lookUp) => lookUp.places)].filter(({ name }) =>
+    name.toLowerCase().includes(typed.toLowerCase()),
+  );
+  const otherwise: Place[] = [
+    { kind: "Search inside values", name: typed, href: withParams("/", { q: typed }) },
+    { kind: "Runs of DAGs named so", name: typed, href: withParams("/runs", { dag_has: typed }) },
+  ];
+  const loading = asked !== typed || lookUps.some((lookUp) => lookUp.loading);
+  // The catch-alls wait, or a quick Enter would take one of them instead of a name about to arrive.
+  const choices = [...found, ...(typed && !loading ? otherwise : [])].map(
+    ({ kind, name, href }): Choice => ({
+      id: href,
+      choose() {
+        onClose();
+        router.push(href);
+      },
+      label: (
+        <>
+          <Highlighted text={name} part={typed} />
+          <span className="ml-auto text-xs whitespace-nowrap text-muted">{kind}</span>
+        </>
+      ),
+    }),
+  );
+  const { inputProps, list } = useCombobox(choices, true);
+  return (
+    <Dialog title="Go to" onClose={onClose}>
+      <input
+        {...inputProps}
+        aria-label="A DAG, run, task, key or page"
+        placeholder="A DAG, run, task, key or page"
+        maxLength={200}
+        value={text}
+        onChange={(event) => setText(event.target.value)}
+        className="field mb-1 w-full"
+      />
+      {list}
+      <p role="status" className="min-h-4 px-3 text-xs text-muted">
+        {lookUps.find((lookUp) => lookUp.error)?.error?.message ?? (loading && "Looking…")}
+      </p>
+    </Dialog>
+  );
+}
