@@ -10,11 +10,10 @@ export const GET = route(async ({ query }) => {
   if (missing) throw new AppError(missing.code, missing.message, 404);
   return new Response(downloadLog(bytes, { format: request.format, mask }), {
     headers: {
-      "Content-Type": "text/plain; charset=utf-8",
+      // Text would be compressed, which takes longer than sending it.
+      "Content-Type": "application/octet-stream",
       "Content-Disposition": `attachment; filename="${downloadName(request.task, tryNumber)}"`,
       "X-Content-Type-Options": "nosniff",
-      // Keeps the server from compressing it, which would take longer than sending it.
-      "Content-Encoding": "identity",
     },
   });
 });
