@@ -105,7 +105,7 @@ export const COLUMNS: Column[] = [
   {
     id: "value",
     title: "Value",
-    width: 280,
+    width: 184,
     className: "whitespace-pre! max-md:basis-full!",
     cell: (row) => (
       <>

@@ -16,6 +16,8 @@ import { useGridLocation } from "./grid-location";
 import { HeaderCell } from "./header-cell";
 
 const MIN_WIDTH = 40;
+/** These make way for an open panel, so that the values stay in view. */
+const SHOWN_IN_PANEL = ["run", "type", "size", "logical"];
 const features = tableFeatures({ columnSizingFeature, columnResizingFeature, columnVisibilityFeature });
 const helper = createColumnHelper<typeof features, GridRow>();
 const columns = helper.columns(
@@ -34,9 +36,10 @@ interface XcomTableProps {
 export function XcomTable({ rows, openId, onOpen }: XcomTableProps) {
   const { go } = useGridLocation();
   const [{ hiddenColumns, columnWidths }, change] = usePreferences();
+  const narrowed = openId !== null;
   const columnVisibility = useMemo(
-    () => Object.fromEntries(hiddenColumns.map((id) => [id, false])),
-    [hiddenColumns],
+    () => Object.fromEntries([...hiddenColumns, ...(narrowed ? SHOWN_IN_PANEL : [])].map((id) => [id, false])),
+    [hiddenColumns, narrowed],
   );
   const table = useTable({
     features,

@@ -26,6 +26,8 @@ export function Coordinates({ row }: { row: XcomRow }) {
     ["Map index", row.mapIndex !== UNMAPPED && filter(row.mapIndex, { map: row.mapIndex })],
     ["Run", filter(row.runId, { dag: row.dagId, run: row.runId })],
     ["Pushed", <Time key="pushed" iso={row.timestamp} withZone />],
+    ["Logical date", row.logicalDate && <Time key="logical" iso={row.logicalDate} withZone />],
+    ["Type", row.type !== "unread" && row.type],
     ["Size", <Size key="size" row={row} />],
   ];
   return (
