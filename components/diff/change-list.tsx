@@ -2,18 +2,17 @@ import type { Change, Diff, Side } from "@/lib/diff/types";
 import { formatCount } from "@/lib/format";
 import { Notice } from "../ui/notice";
 
-const SIGNS = {
-  before: { sign: "−", label: "Before", look: "bg-bad-soft", colour: "text-bad" },
-  after: { sign: "+", label: "After", look: "bg-good/10", colour: "text-good" },
+/** Words, because a minus would read as part of a number. */
+const SIDES = {
+  before: { label: "was", look: "bg-bad-soft", colour: "text-bad" },
+  after: { label: "now", look: "bg-good/10", colour: "text-good" },
 };
 
-export function SideLine({ when, text }: Pick<Side, "text"> & { when: keyof typeof SIGNS }) {
-  const { sign, label, look, colour } = SIGNS[when];
+export function SideLine({ when, text }: Pick<Side, "text"> & { when: keyof typeof SIDES }) {
+  const { label, look, colour } = SIDES[when];
   return (
     <div className={`flex gap-2 rounded-sm px-2 py-0.5 font-mono ${look}`}>
-      <span role="img" aria-label={label} className={colour}>
-        {sign}
-      </span>
+      <span className={`w-7 shrink-0 font-sans select-none ${colour}`}>{label}</span>
       <span className="min-w-0 whitespace-pre-wrap wrap-anywhere">{text}</span>
     </div>
   );

@@ -40,8 +40,8 @@ export function Overview({ report }: { report: StorageReport }) {
       {series && (
         <section aria-label="Growth" className="rounded-lg border *:border-b-0">
           <p className="px-3 pt-2 text-xs text-muted">
-            <b className="font-medium text-ink">Growth.</b> Serialized size of today's XComs, added up by the
-            day they were pushed: {days[1]?.day} to {days.at(-1)?.day} UTC.
+            <b className="font-medium text-ink">Growth.</b> Serialized size of the XComs now held, added up by
+            the day they were pushed: {days[1]?.day} to {days.at(-1)?.day} UTC.
           </p>
           <Chart
             series={series}

@@ -3,6 +3,7 @@ import { airflowClient } from "@/lib/airflow/client";
 import { restControl } from "@/lib/airflow/rest-control";
 import { restRefusals } from "@/lib/airflow/rest-xcoms";
 import { xcomHref } from "@/lib/history/links";
+import { cleanCommand } from "@/lib/storage/growth";
 import { changesOn } from "../support/changes";
 import { HAS_LOOPS, test, VERSION } from "./live";
 
@@ -39,6 +40,7 @@ test(`Airflow ${VERSION} ${WRITES ? "hands a task exactly the edited value" : "i
     );
     expect((await api.remove(row.id)).error?.code).toBe("cannot_change");
     expect(await api.raw(row.id)).toBe('{"n": 1}');
+    await expect.poll(() => api.rows({ ...run, task: "consume" }), RUN_ENDS).toHaveLength(1);
     return;
   }
 
@@ -56,13 +58,15 @@ test(`Airflow ${VERSION} ${WRITES ? "hands a task exactly the edited value" : "i
   expect(await api.add({ ...run, task: "produce", key: "go", text: "true" })).toMatchObject(done);
 
   await expect.poll(() => api.rows({ ...run, task: "consume" }), RUN_ENDS).toHaveLength(1);
-  const received = await api.raw((await api.row({ ...run, task: "consume" })).id);
+  const result = await api.row({ ...run, task: "consume" });
+  expect((await api.edit(result.id, "1")).error?.message).toMatch(/run's result/);
+  const received = await api.raw(result.id);
   expect(JSON.parse(received)).toBe(`[${EDITED}, [1, 2.0], ${JSON_TEXT}]`);
 
   if (!HAS_LOOPS) return;
   for (const [task, before, after] of [
     ["refine.step", ["10", "20", "30"], ["10", "-1", "30"]],
-    ["mapped_body.scale", ["1", "10", "2", "20"], ["-1", "1", "10", "2"]],
+    ["mapped_body.scale", ["10", "100", "20", "200"], ["10", "100", "-1", "200"]],
   ] as const) {
     const looped = () => api.rows({ dag: "looping", run: "edited", task, key: "return_value" });
     const previews = async () => (await looped()).map(({ preview }) => preview).sort();
@@ -77,4 +81,12 @@ test(`Airflow ${VERSION} ${WRITES ? "hands a task exactly the edited value" : "i
       done,
     ]);
   }
+});
+
+test("the storage page's command would remove as many rows as the page says", async ({ live }) => {
+  const { total } = await (await fetch(`${live.url}/api/storage`)).json();
+  const words = cleanCommand("2999-01-01").match(/(?<=')\d[^']+|[^' ]+/g) ?? [];
+  const output = await live.airflow.airflow([...words.slice(1), "--dry-run"]);
+  const found = [...output.matchAll(/Found (\d+) rows/g)].reduce((sum, [, rows]) => sum + Number(rows), 0);
+  expect(found).toBe(total.rows);
 });

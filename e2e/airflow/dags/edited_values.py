@@ -11,7 +11,7 @@ except ImportError:  # Airflow 2
     from airflow import DAG
     from airflow.decorators import task
 
-with DAG("edited_values", schedule=None, start_date=datetime(2024, 1, 1), params={"wait": True}):
+with DAG("edited_values", schedule=None, start_date=datetime(2024, 1, 1), params={"wait": True}) as dag:
 
     @task
     def produce(ti=None):
@@ -34,4 +34,7 @@ with DAG("edited_values", schedule=None, start_date=datetime(2024, 1, 1), params
         return json.dumps([value, list(numbers), text], sort_keys=True)
 
     inputs = [produce(), mapped.expand(number=[1, 2])]
-    inputs >> hold() >> consume(*inputs)
+    received = consume(*inputs)
+    inputs >> hold() >> received
+    if hasattr(dag, "add_result"):  # Airflow 3.3
+        dag.add_result(received)
