@@ -16,6 +16,12 @@ export const repeated = <T extends z.ZodType>(item: T) => z.array(item).max(100)
 export const word = <const Words extends readonly string[]>(words: Words) =>
   z.string().trim().toLowerCase().pipe(z.enum(words));
 
+/** An offset's plus sign, pasted into an address unencoded, arrives as a space. */
+export const runIdParameter = z
+  .string()
+  .trim()
+  .transform((run) => run.replace(/(T[\d:.]+) (\d\d:\d\d)/, "$1+$2"));
+
 /** Text read by a function that throws an `AppError` when it cannot. */
 export const parsedBy = <T>(parse: (text: string) => T) =>
   z.string().transform((text, context) => {

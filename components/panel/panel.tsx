@@ -4,6 +4,7 @@ import { X } from "lucide-react";
 import type { XcomRow } from "@/lib/xcom";
 import { EditButtons } from "../edit/edit-buttons";
 import { RowTags } from "../grid/columns";
+import { TaskLinks } from "../run/task-links";
 import { Button } from "../ui/button";
 import { CopyButton } from "../ui/copy-button";
 import { Loading, Notice } from "../ui/notice";
@@ -39,6 +40,7 @@ export function Panel({ id, listed, onClose }: PanelProps) {
       {row ? (
         <>
           <Coordinates row={row} />
+          <TaskLinks row={row} />
           <PanelTabs row={row} />
         </>
       ) : error ? (

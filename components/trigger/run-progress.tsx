@@ -1,12 +1,14 @@
 "use client";
 
-import { ExternalLink } from "lucide-react";
+import { Workflow } from "lucide-react";
 import Link from "next/link";
 import { useState, useTransition } from "react";
 import { dagLink, runLink } from "@/lib/airflow/links";
+import { runHref } from "@/lib/flow/address";
 import { logHref } from "@/lib/logs/href";
 import { type RunAnswer, runHasEnded, taskLabel } from "@/lib/run";
 import type { RunRef } from "@/lib/xcom";
+import { AirflowLinks } from "../run/airflow-links";
 import { Button, buttonClass } from "../ui/button";
 import { Notice } from "../ui/notice";
 import { StateBadge } from "../ui/state-badge";
@@ -39,22 +41,12 @@ function Progress(ref: RunRef) {
           </p>
           <Tasks run={run} />
           <div className="flex flex-wrap gap-1">
-            {run.site &&
-              Object.entries({ DAG: dagLink(run.site, run.dagId), Run: runLink(run.site, run) }).map(
-                ([name, href]) => (
-                  <a
-                    key={name}
-                    href={href}
-                    target="_blank"
-                    rel="noreferrer"
-                    aria-label={`${name} in Airflow`}
-                    title={`${name} in Airflow`}
-                    className={buttonClass("quiet")}
-                  >
-                    <ExternalLink size={13} /> {name}
-                  </a>
-                ),
-              )}
+            <Link prefetch={false} href={runHref(run)} className={buttonClass()}>
+              <Workflow size={13} /> Run page
+            </Link>
+            {run.site && (
+              <AirflowLinks links={{ DAG: dagLink(run.site, run.dagId), Run: runLink(run.site, run) }} />
+            )}
             {run.canTrigger && <TriggerButton dagId={run.dagId} againRunId={run.runId} />}
           </div>
         </div>

@@ -10,6 +10,18 @@ import { inOrder } from "../xcoms/conditions";
 
 const MAX_TASKS = 5000;
 
+export const TASK_STATE = {
+  taskId: text(tries.taskId),
+  mapIndex: num(tries.mapIndex),
+  state: nullable(text(tries.state)),
+  tryNumber: num(tries.tryNumber),
+  operator: nullable(text(tries.operator)),
+  startDate: nullable(time(tries.startDate)),
+  endDate: nullable(time(tries.endDate)),
+  attemptId: nullable(text(tries.attemptId)),
+  iteration: nullable(num(tries.iteration)),
+};
+
 export const isRun = ({ dagId, runId }: RunRef): SQL =>
   allOf(eq(dagRun.dagId, dagId), eq(dagRun.runId, runId));
 
@@ -38,17 +50,7 @@ export function runWithTasks(ref: RunRef): Promise<RunWithTasks> {
     );
     if (!run) throw noSuchRun(ref);
     const tasks = await db.select(
-      {
-        taskId: text(tries.taskId),
-        mapIndex: num(tries.mapIndex),
-        state: nullable(text(tries.state)),
-        tryNumber: num(tries.tryNumber),
-        operator: nullable(text(tries.operator)),
-        startDate: nullable(time(tries.startDate)),
-        endDate: nullable(time(tries.endDate)),
-        attemptId: nullable(text(tries.attemptId)),
-        iteration: nullable(num(tries.iteration)),
-      },
+      TASK_STATE,
       sql`from ${db.layout.currentTries} where ${allOf(eq(tries.dagId, ref.dagId), eq(tries.runId, ref.runId))}
         order by ${tries.startDate} is null, ${tries.startDate}, ${tries.taskId}, ${tries.iteration}, ${tries.mapIndex}
         limit ${integer(MAX_TASKS + 1)}`,

@@ -1,4 +1,4 @@
-import { inArray, type SQL, sql } from "drizzle-orm";
+import { eq, inArray, type SQL, sql } from "drizzle-orm";
 import { isBounded, narrows, type XcomFilter } from "@/lib/grid/filter";
 import { allOf, integer, integerList, num } from "../fields";
 import type { Db } from "../read";
@@ -15,6 +15,8 @@ const BY_SORTING = sql`${dagRun.id} + 0`;
 
 export interface RunRange {
   filter: XcomFilter;
+  /** Only runs in this state, which is indexed under the DAG id. */
+  state?: string;
   /** Start beyond this run; from the newest if absent. */
   beyond?: number;
   /** From older runs to newer. */
@@ -23,7 +25,7 @@ export interface RunRange {
 
 async function selectRuns(
   db: Db,
-  { filter, beyond, backward }: RunRange,
+  { filter, state, beyond, backward }: RunRange,
   condition: SQL | false,
   order: SQL,
   limit: number,
@@ -31,7 +33,7 @@ async function selectRuns(
   const pastEdge = beyond !== undefined && sql`${dagRun.id} ${backward ? sql`>` : sql`<`} ${integer(beyond)}`;
   const rows = await db.select(
     { id: num(dagRun.id) },
-    sql`from ${dagRun} where ${allOf(runMatches(db, filter), pastEdge, condition)}
+    sql`from ${dagRun} where ${allOf(runMatches(db, filter), !!state && eq(dagRun.state, state), pastEdge, condition)}
       order by ${order} ${backward ? sql`asc` : sql`desc`} limit ${integer(limit)}`,
   );
   return rows.map((row) => row.id);
@@ -39,8 +41,8 @@ async function selectRuns(
 
 /** The ids of the next runs that pass the filter's DAG, run and logical date. */
 export async function nextRuns(db: Db, range: RunRange, count: number): Promise<number[]> {
-  const { filter, beyond, backward } = range;
-  if (!narrows(filter.dag) && !narrows(filter.run) && !isBounded(filter.logical))
+  const { filter, state, beyond, backward } = range;
+  if (!state && !narrows(filter.dag) && !narrows(filter.run) && !isBounded(filter.logical))
     return selectRuns(db, range, false, BY_KEY, count);
 
   if (filter.run.is.length === 0 || filter.run.has.length > 0) {

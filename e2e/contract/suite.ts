@@ -5,6 +5,8 @@ import type { DatabaseServer } from "../support/servers/process";
 import { acrossRunsContract } from "./across-runs";
 import { listingContract } from "./listing";
 import { logsContract } from "./logs";
+import { pullContract } from "./pull";
+import { runContract } from "./run";
 import { searchContract } from "./search";
 import { storageContract } from "./storage";
 
@@ -14,6 +16,8 @@ export function contractSuite(name: FixtureName, server?: () => DatabaseServer):
     withFixture(name, server);
     listingContract(name);
     searchContract();
+    runContract(name);
+    pullContract(name);
     acrossRunsContract();
     logsContract(name);
     storageContract();

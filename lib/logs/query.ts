@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { parseQuery, word } from "../query";
+import { parseQuery, runIdParameter, word } from "../query";
 import { UNMAPPED } from "../xcom";
 import { LEVELS, MAX_FIND_LENGTH } from "./types";
 
@@ -11,8 +11,7 @@ const wholeNumber = (least: number, most = Number.MAX_SAFE_INTEGER) => {
 
 const parameters = z.object({
   dag: name,
-  // An offset's plus sign, pasted into an address unencoded, arrives as a space.
-  run: name.transform((run) => run.replace(/(T[\d:.]+) (\d\d:\d\d)/, "$1+$2")),
+  run: runIdParameter,
   task: name,
   map: wholeNumber(UNMAPPED, 2 ** 31 - 1),
   attempt: name.optional(),

@@ -45,4 +45,5 @@ export function orderBy<X extends Candidate>(rows: X[], compare: (a: X, b: X) =>
 const isSameXcom = (a: Candidate, b: Candidate) =>
   a.runId === b.runId && a.taskId === b.taskId && a.mapIndex === b.mapIndex && a.key === b.key;
 
-export const byMapIndex = (a: Candidate, b: Candidate) => a.mapIndex - b.mapIndex;
+export const byMapIndex = (a: Candidate, b: Candidate) =>
+  (a.iteration ?? 0) - (b.iteration ?? 0) || a.mapIndex - b.mapIndex;

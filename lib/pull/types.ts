@@ -16,16 +16,19 @@ export interface Candidate extends TaskRef {
   key: string;
   /** The stored value is JSON's `null`. */
   isNone: boolean;
+  /** Set for a task in a loop of Airflow 3.4. */
+  iteration?: number | null;
 }
 
 export interface XcomQuery {
   dagId: string;
   /** One run, or every run whose date is at most `upTo`. */
   runs: { runId: string } | { upTo: string };
-  /** Each of these three matches anything when left out. */
+  /** Each of these four matches anything when left out. */
   taskIds?: string[];
   mapIndexes?: number[];
   key?: string;
+  iteration?: number | null;
   limit?: number;
 }
 
@@ -45,7 +48,7 @@ export type PullResult<X> =
   | {
       shape: "list";
       items: Pulled<X>[];
-      /** Airflow 2 returns a sequence that queries when read, not a `list`. */
+      /** A sequence that queries when read, not a `list`: on Airflow 2, and of a loop's values. */
       lazy: boolean;
       /** False when Airflow's `order by` leaves some items in whatever order the database gives. */
       ordered: boolean;
@@ -55,7 +58,9 @@ export type PullResult<X> =
 export interface PullRequest<X extends Candidate> {
   /** Such as `3.1.8`. */
   version: string;
-  caller: TaskRef;
+  caller: TaskRef & { iteration?: number | null };
   args: PullArguments;
   lookup: PullLookup<X>;
+  /** The loop around a task of the caller's DAG (Airflow 3.4). */
+  loopOf?(taskId: string): string | null | undefined;
 }

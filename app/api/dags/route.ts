@@ -1,0 +1,6 @@
+import { route } from "@/app/api/route-helpers";
+import { listDags } from "@/db/queries/list-dags";
+import { dagListQuery } from "@/lib/flow/request";
+import { parseQuery } from "@/lib/query";
+
+export const GET = route(({ query }) => listDags(parseQuery(dagListQuery, query)));

@@ -1,0 +1,6 @@
+import { route } from "@/app/api/route-helpers";
+import { listRuns } from "@/db/queries/list-runs";
+import { runListQuery } from "@/lib/flow/request";
+import { parseQuery } from "@/lib/query";
+
+export const GET = route(({ query }) => listRuns(parseQuery(runListQuery, query)));

@@ -1,0 +1,39 @@
+import { DagColumn } from "@/components/runs/dag-column";
+import { RunFilters } from "@/components/runs/run-filters";
+import { RunTable } from "@/components/runs/run-table";
+import { TriggerButton } from "@/components/trigger/trigger-button";
+import { Notice } from "@/components/ui/notice";
+import { listDags } from "@/db/queries/list-dags";
+import { listRuns } from "@/db/queries/list-runs";
+import { attempt } from "@/lib/errors";
+import { dagListQuery, runListQuery } from "@/lib/flow/request";
+import { type PageSearchParams, parseQuery, toSearchParams } from "@/lib/query";
+import { airflowSite, controlProblem } from "../control";
+
+export const metadata = { title: "Runs" };
+
+export default async function RunsPage({ searchParams }: { searchParams: Promise<PageSearchParams> }) {
+  const params = toSearchParams(await searchParams);
+  const loaded = await attempt(() => {
+    const [dags, runs] = [parseQuery(dagListQuery, params), parseQuery(runListQuery, params)];
+    return Promise.all([listDags(dags), listRuns(runs), airflowSite()]);
+  });
+  return (
+    <>
+      <h1 className="sr-only">Runs</h1>
+      <RunFilters params={params}>
+        {!controlProblem() && <TriggerButton dagId={params.get("dag")?.trim() || undefined} />}
+      </RunFilters>
+      {loaded.ok ? (
+        <div className="flex min-h-0 flex-1 max-md:flex-col">
+          <DagColumn dags={loaded.value[0]} params={params} />
+          <RunTable runs={loaded.value[1]} site={loaded.value[2]} params={params} />
+        </div>
+      ) : (
+        <Notice tone="error" className="m-3">
+          {loaded.error.message}
+        </Notice>
+      )}
+    </>
+  );
+}

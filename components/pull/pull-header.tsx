@@ -1,0 +1,33 @@
+import Link from "next/link";
+import { runHref } from "@/lib/flow/address";
+import type { Caller } from "@/lib/pull/answer";
+import { taskLabel } from "@/lib/run";
+import { withParams } from "@/lib/url";
+import { TaskAirflowLinks } from "../run/airflow-links";
+import { StateBadge } from "../ui/state-badge";
+
+export function PullHeader({ caller }: { caller: Caller }) {
+  const { dagId, runId } = caller;
+  const crumbs = [
+    [dagId, withParams("/runs", { dag: dagId })],
+    [runId, runHref({ dagId, runId })],
+    [taskLabel(caller), runHref(caller)],
+  ] as const;
+  return (
+    <div className="flex min-h-10 shrink-0 flex-wrap items-center gap-x-2 border-b px-3 py-1.5 text-xs">
+      <h1 className="mr-2 text-[13px] font-semibold">Pull tester</h1>
+      {crumbs.map(([name, href], at) => (
+        <span key={href} className="font-mono leading-6 text-muted wrap-anywhere">
+          {at > 0 && "/ "}
+          <Link prefetch={false} href={href} className="hover:text-ink hover:underline">
+            {name}
+          </Link>
+        </span>
+      ))}
+      <StateBadge state={caller.state} />
+      <span className="flex md:ml-auto">
+        <TaskAirflowLinks task={caller} />
+      </span>
+    </div>
+  );
+}

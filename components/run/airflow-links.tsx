@@ -1,0 +1,31 @@
+"use client";
+
+import { ExternalLink } from "lucide-react";
+import { logQuery } from "@/lib/logs/href";
+import type { TaskRef } from "@/lib/xcom";
+import { buttonClass } from "../ui/button";
+import { useApi } from "../ui/use-api";
+
+/** Links to Airflow's own interface, by the name of what each opens. */
+export function AirflowLinks({ links }: { links: Record<string, string> }) {
+  return Object.entries(links).map(([name, href]) => (
+    <a
+      key={name}
+      href={href}
+      target="_blank"
+      rel="noreferrer"
+      aria-label={`${name} in Airflow`}
+      title={`${name} in Airflow`}
+      className={buttonClass("quiet")}
+    >
+      <ExternalLink size={13} /> {name}
+    </a>
+  ));
+}
+
+export function TaskAirflowLinks({ task }: { task: TaskRef & { attemptId: string | null } }) {
+  const { data } = useApi<Record<string, string>>(
+    `/api/run/links?${logQuery(task, { attempt: task.attemptId })}`,
+  );
+  return <AirflowLinks links={data ?? {}} />;
+}

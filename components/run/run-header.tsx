@@ -1,0 +1,54 @@
+import Link from "next/link";
+import { type AirflowSite, dagLink, runLink } from "@/lib/airflow/links";
+import type { RunFacts } from "@/lib/flow/types";
+import { durationWords } from "@/lib/flow/words";
+import { withParams } from "@/lib/url";
+import { TriggerButton } from "../trigger/trigger-button";
+import { buttonClass } from "../ui/button";
+import { StateBadge } from "../ui/state-badge";
+import { Time } from "../ui/time";
+import { AirflowLinks } from "./airflow-links";
+
+export interface RunContext {
+  site: AirflowSite | null;
+  canTrigger: boolean;
+}
+
+export function RunHeader({ run, site, canTrigger }: RunContext & { run: RunFacts }) {
+  const { dagId, runId } = run;
+  return (
+    <div className="flex shrink-0 flex-wrap items-center gap-x-3 gap-y-1 border-b px-3 py-1.5">
+      <div className="flex flex-wrap gap-x-2 font-mono text-xs wrap-anywhere">
+        <Link
+          prefetch={false}
+          href={withParams("/runs", { dag: dagId })}
+          className="text-muted hover:text-ink hover:underline"
+        >
+          {dagId}
+        </Link>
+        /<h1 className="font-semibold">{runId}</h1>
+      </div>
+      <p role="status">
+        <StateBadge state={run.state} />
+      </p>
+      <p className="flex gap-3 text-xs text-muted">
+        {run.startDate && <Time iso={run.startDate} withZone />}
+        {durationWords(run.startDate, run.endDate)}
+      </p>
+      <div className="flex flex-wrap gap-1 md:ml-auto">
+        {Object.entries({ XComs: "/", Compare: "/compare" }).map(([name, path]) => (
+          <Link
+            key={name}
+            prefetch={false}
+            href={withParams(path, { dag: dagId, run: runId })}
+            className={buttonClass()}
+          >
+            {name}
+          </Link>
+        ))}
+        {canTrigger && <TriggerButton dagId={dagId} againRunId={runId} />}
+        {site && <AirflowLinks links={{ DAG: dagLink(site, dagId), Run: runLink(site, run) }} />}
+      </div>
+    </div>
+  );
+}

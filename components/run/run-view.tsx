@@ -1,0 +1,140 @@
+"use client";
+
+import dynamic from "next/dynamic";
+import { type ReactNode, useSyncExternalStore } from "react";
+import type { RunFlow } from "@/lib/flow/types";
+import { SOURCE_WORDS } from "@/lib/flow/words";
+import { Button } from "../ui/button";
+import { Empty, Loading, Notice } from "../ui/notice";
+import { useShortcuts } from "../ui/use-shortcuts";
+import { setUrlState, useUrlState } from "../ui/use-url-state";
+import { EDGE_KINDS, kindOf } from "./edge-style";
+import { type RunContext, RunHeader } from "./run-header";
+import { TaskFinder } from "./task-finder";
+import { TaskList } from "./task-list";
+import { LOG_PLACE, TaskPanel } from "./task-panel";
+import { useLive } from "./use-live";
+
+const Graph = dynamic(() => import("./graph").then((module) => module.Graph), {
+  ssr: false,
+  loading: () => (
+    <div className="flex-1">
+      <Loading>Drawing the graph…</Loading>
+    </div>
+  ),
+});
+
+const MAX_DRAWN = { tasks: 1000, edges: 2500 };
+
+const select = (task: string | null) =>
+  setUrlState({ task, map: null, iteration: null, ...LOG_PLACE }, "push");
+
+const watchWidth = (changed: () => void) => {
+  addEventListener("resize", changed);
+  return () => removeEventListener("resize", changed);
+};
+
+function around({ tasks, edges }: RunFlow, taskId: string) {
+  const touching = edges.filter(({ from, to }) => from === taskId || to === taskId);
+  const near = new Set([taskId, ...touching.flatMap(({ from, to }) => [from, to])]);
+  return { tasks: tasks.filter((task) => near.has(task.taskId)), edges: touching };
+}
+
+function Legend({ flow }: { flow: RunFlow }) {
+  const kinds = new Set<string>(flow.edges.map(kindOf));
+  return Object.entries(EDGE_KINDS).map(
+    ([kind, { name, colour, dashes }]) =>
+      kinds.has(kind) && (
+        <span key={kind} className="flex items-center gap-1.5 text-ink">
+          <svg width={24} height={4} aria-hidden="true" className={colour}>
+            <path d="M0 2H24" stroke="currentColor" strokeWidth={1.5} strokeDasharray={dashes} />
+          </svg>
+          {name}
+        </span>
+      ),
+  );
+}
+
+export function RunView({ initial, conf, ...context }: RunContext & { initial: RunFlow; conf: ReactNode }) {
+  const { flow, error } = useLive(initial);
+  const [url, setUrl] = useUrlState();
+  const narrow = useSyncExternalStore(
+    watchWidth,
+    () => innerWidth < 768,
+    () => false,
+  );
+  const selected = url.get("task")?.trim() || undefined;
+  const task = flow.tasks.find(({ taskId }) => taskId === selected);
+  const near = !!task && url.get("near") === "1";
+  const { tasks, edges } = near ? around(flow, task.taskId) : flow;
+  const tooLarge = tasks.length > MAX_DRAWN.tasks || edges.length > MAX_DRAWN.edges;
+  const listed = tooLarge || (url.get("view") ?? (narrow ? "list" : "graph")) === "list";
+  const Tasks = listed ? TaskList : Graph;
+
+  function close() {
+    select(null);
+    document.querySelector<HTMLElement>("[data-task][aria-current]")?.focus();
+  }
+  useShortcuts({ Escape: () => selected && close() });
+
+  return (
+    <>
+      <RunHeader run={flow} {...context} />
+      {conf}
+      {error && (
+        <Notice tone="error" className="m-2">
+          This page has stopped updating. {error.message}
+        </Notice>
+      )}
+      {flow.tasksCut && (
+        <Notice tone="warning" className="m-2">
+          This run has too many tasks to read. Some are shown without a state.
+        </Notice>
+      )}
+      <div className="flex min-h-0 flex-1">
+        <div className="flex min-w-0 flex-1 flex-col">
+          <div className="flex flex-wrap items-center gap-1 border-b px-3 py-1.5">
+            <Button aria-pressed={!listed} disabled={tooLarge} onClick={() => setUrl({ view: "graph" })}>
+              Graph
+            </Button>
+            <Button aria-pressed={listed} onClick={() => setUrl({ view: "list" })}>
+              List
+            </Button>
+            <TaskFinder tasks={flow.tasks} onSelect={select} />
+            {task && (
+              <Button aria-pressed={near} onClick={() => setUrl({ near: near ? null : 1 })}>
+                Only its neighbours
+              </Button>
+            )}
+            {tooLarge && (
+              <p className="px-2 text-muted">
+                Too large to draw whole. Select a task to draw its neighbours.
+              </p>
+            )}
+          </div>
+          {tasks.length === 0 ? (
+            <Empty title="This run has no tasks yet">
+              They appear here once the scheduler has made them.
+            </Empty>
+          ) : (
+            <Tasks tasks={tasks} edges={edges} selected={selected} onSelect={select} />
+          )}
+          <p className="flex flex-wrap gap-x-4 border-t px-3 py-1.5 text-xs text-muted">
+            {!listed && <Legend flow={flow} />}
+            {SOURCE_WORDS[flow.source]}
+          </p>
+        </div>
+        {selected && (
+          <TaskPanel
+            key={selected}
+            flow={flow}
+            taskId={selected}
+            task={task}
+            onSelect={select}
+            onClose={close}
+          />
+        )}
+      </div>
+    </>
+  );
+}

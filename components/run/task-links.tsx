@@ -1,0 +1,21 @@
+import { CircleHelp, Workflow } from "lucide-react";
+import Link from "next/link";
+import { pullHref, runHref } from "@/lib/flow/address";
+import type { XcomRow } from "@/lib/xcom";
+import { buttonClass } from "../ui/button";
+import { TaskAirflowLinks } from "./airflow-links";
+
+/** From an XCom to the task that pushed it. */
+export function TaskLinks({ row }: { row: XcomRow }) {
+  return (
+    <nav aria-label="This task" className="flex flex-wrap px-1 text-xs">
+      <Link prefetch={false} href={runHref(row)} className={buttonClass("quiet")}>
+        <Workflow size={13} /> Run page
+      </Link>
+      <Link prefetch={false} href={pullHref(row)} className={buttonClass("quiet")}>
+        <CircleHelp size={13} /> Test a pull
+      </Link>
+      <TaskAirflowLinks task={row} />
+    </nav>
+  );
+}

@@ -1,0 +1,125 @@
+"use client";
+
+import { CircleHelp, X } from "lucide-react";
+import dynamic from "next/dynamic";
+import Link from "next/link";
+import { useState } from "react";
+import { pullHref } from "@/lib/flow/address";
+import type { RunFlow, TaskDetail, TaskSummary } from "@/lib/flow/types";
+import { durationWords } from "@/lib/flow/words";
+import { taskLabel } from "@/lib/run";
+import { withParams } from "@/lib/url";
+import { Button, buttonClass } from "../ui/button";
+import { Loading, Notice } from "../ui/notice";
+import { StateBadge } from "../ui/state-badge";
+import { Tabs } from "../ui/tabs";
+import { Time } from "../ui/time";
+import { useApi } from "../ui/use-api";
+import { useUrlState } from "../ui/use-url-state";
+import { TaskAirflowLinks } from "./airflow-links";
+import { InstancePicker } from "./instance-picker";
+import { TaskValues } from "./task-values";
+
+const LogView = dynamic(() => import("../logs/log-view").then((module) => module.LogView), {
+  loading: () => <Loading />,
+});
+
+const TABS = [
+  { id: "values", label: "Values" },
+  { id: "log", label: "Log" },
+] as const;
+
+/** Clears the parameters that point into one instance's log. */
+export const LOG_PLACE = { try: null, line: null };
+
+interface TaskPanelProps {
+  flow: RunFlow;
+  taskId: string;
+  /** Absent when the address names a task that the run does not have. */
+  task?: TaskSummary;
+  onSelect(taskId: string): void;
+  onClose(): void;
+}
+
+export function TaskPanel({ flow, taskId, task, onSelect, onClose }: TaskPanelProps) {
+  const [url, setUrl] = useUrlState();
+  const { dagId, runId } = flow;
+  const query = {
+    dag: dagId,
+    run: runId,
+    task: taskId,
+    map: url.get("map"),
+    iteration: url.get("iteration"),
+  };
+  const { data, error, loading } = useApi<TaskDetail>(withParams("/api/run/task", query), flow);
+  // Kept while another index loads, so that the picker holds its place and the focus.
+  const [detail, keep] = useState(data);
+  if (data && data !== detail) keep(data);
+  const instance = detail?.instance && { dagId, runId, ...detail.instance };
+  const tab = TABS.find(({ id }) => id === url.get("tab")) ?? TABS[0];
+
+  return (
+    <aside
+      aria-label="Task details"
+      aria-busy={loading}
+      className="flex flex-col bg-page max-md:fixed max-md:inset-0 max-md:z-20 md:w-[max(26rem,42%)] md:shrink-0 md:border-l"
+    >
+      <div className="flex items-center gap-2 py-1.5 pr-1.5 pl-3">
+        <h2 className="truncate font-mono font-semibold">{instance ? taskLabel(instance) : taskId}</h2>
+        {instance && <StateBadge state={instance.state} />}
+        <Button
+          variant="quiet"
+          className="ml-auto"
+          aria-label="Close the panel"
+          title="Close (Esc)"
+          onClick={onClose}
+        >
+          <X size={15} />
+        </Button>
+      </div>
+      {instance && (
+        <div className="flex flex-wrap items-center gap-x-3 px-3 text-xs text-muted">
+          <span className="font-mono">{task?.operator}</span>
+          {instance.startDate && <Time iso={instance.startDate} withZone />}
+          <span>{durationWords(instance.startDate, instance.endDate)}</span>
+          {instance.tryNumber > 1 && <span>try {instance.tryNumber}</span>}
+          <span className="flex flex-wrap md:ml-auto">
+            <Link prefetch={false} href={pullHref(instance)} className={buttonClass("quiet")}>
+              <CircleHelp size={13} /> Test a pull
+            </Link>
+            <TaskAirflowLinks task={instance} />
+          </span>
+        </div>
+      )}
+      {task && detail && (
+        <InstancePicker
+          task={task}
+          detail={detail}
+          onPick={(changes) => setUrl({ ...changes, ...LOG_PLACE }, "push")}
+        />
+      )}
+      {error && (
+        <Notice tone="error" className="m-3">
+          {error.message}
+        </Notice>
+      )}
+      {!detail && !error && <Loading />}
+      {detail && !instance && (
+        <Notice className="m-3">
+          {task ? "This run has no such instance of the task." : "This run has no task of that name."}
+        </Notice>
+      )}
+      {detail && instance && !error && (
+        <>
+          <div className="border-b px-1">
+            <Tabs label="Details" tabs={TABS} selected={tab.id} onSelect={(id) => setUrl({ tab: id })} />
+          </div>
+          <div role="tabpanel" aria-label={tab.label} className="flex min-h-0 flex-1 flex-col">
+            {tab.id === "values" && <TaskValues task={instance} detail={detail} onSelect={onSelect} />}
+            {tab.id === "log" && <LogView task={instance} attemptId={instance.attemptId} />}
+          </div>
+        </>
+      )}
+    </aside>
+  );
+}

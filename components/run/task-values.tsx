@@ -1,0 +1,127 @@
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { pullHref } from "@/lib/flow/address";
+import type { TaskDetail, TaskInput } from "@/lib/flow/types";
+import { callText } from "@/lib/pull/call";
+import { type TaskState, taskLabel } from "@/lib/run";
+import { withParams } from "@/lib/url";
+import type { RunRef } from "@/lib/xcom";
+import { Fields } from "./fields";
+import { XcomLink } from "./xcom-link";
+
+interface TaskValuesProps {
+  task: RunRef & TaskState;
+  detail: TaskDetail;
+  onSelect(taskId: string): void;
+}
+
+const VIA = { argument: "an argument in", template: "a template in", expand: "expanded by" };
+
+function Part({ title, children }: { title: string; children: ReactNode }) {
+  return (
+    <section aria-label={title} className="flex flex-col gap-1">
+      <h3 className="font-medium">{title}</h3>
+      {children}
+    </section>
+  );
+}
+
+const Note = ({ children }: { children: ReactNode }) => <p className="text-xs text-muted">{children}</p>;
+
+function AllInGrid({
+  task,
+  taskId,
+  ...filter
+}: {
+  task: RunRef;
+  taskId: string;
+  map?: number;
+  xcomKey?: string | null;
+}) {
+  const href = withParams("/", {
+    dag: task.dagId,
+    run: task.runId,
+    task: taskId,
+    map: filter.map,
+    key: filter.xcomKey,
+  });
+  return (
+    <Link prefetch={false} href={href} className="link self-start px-1 text-xs">
+      See all of them in the grid
+    </Link>
+  );
+}
+
+function Input({ task, input, onSelect }: Omit<TaskValuesProps, "detail"> & { input: TaskInput }) {
+  const { taskId, key, via, field, rows, more, elsewhere } = input;
+  const call = input.call ?? (rows && { taskIds: taskId, key });
+  return (
+    <li className="flex flex-col">
+      <p className="text-xs leading-6 text-muted wrap-anywhere">
+        <span className="font-mono text-ink">{key ?? "Some key"}</span> from{" "}
+        {taskId && !elsewhere ? (
+          <button type="button" onClick={() => onSelect(taskId)} className="link font-mono">
+            {taskId}
+          </button>
+        ) : (
+          `${taskId ?? "a task that is not named"}${elsewhere ? " in another DAG or run" : ""}`
+        )}
+        , {field === "expand" ? "expanded over" : `${VIA[via]} ${field}`}.{" "}
+        {rows?.length === 0 && <span className="text-warn">No such XCom. </span>}
+        <Link prefetch={false} href={pullHref(task, { call: call && callText(call) })} className="link">
+          {rows?.length === 0 ? "Why?" : "Test this pull"}
+        </Link>
+      </p>
+      {rows?.map((row) => (
+        <XcomLink key={row.id} row={row} label={taskLabel({ ...row, taskId: "" }).trim()} />
+      ))}
+      {more && taskId && <AllInGrid task={task} taskId={taskId} xcomKey={key} />}
+    </li>
+  );
+}
+
+export function TaskValues({ task, detail, onSelect }: TaskValuesProps) {
+  const { inputs, outputs, rendered } = detail;
+  return (
+    <div className="flex flex-col gap-4 overflow-auto p-3">
+      <Part title="Inputs">
+        <Note>
+          {inputs.length > 0
+            ? "Read from the definition. The values are those stored now."
+            : "The definition names none. A pull inside a Python function does not show in it."}
+          {detail.inputsIncomplete && " Airflow cut a long field short, so some may be missing."}
+        </Note>
+        <ul className="flex flex-col gap-1 empty:hidden">
+          {inputs.map((input) => (
+            <Input
+              key={JSON.stringify({ ...input, rows: null })}
+              task={task}
+              input={input}
+              onSelect={onSelect}
+            />
+          ))}
+        </ul>
+      </Part>
+      <Part title="Outputs">
+        {outputs.length === 0 && <Note>No XComs.</Note>}
+        <div>
+          {outputs.map((row) => (
+            <XcomLink key={row.id} row={row} label={row.key} />
+          ))}
+        </div>
+        {detail.moreOutputs && <AllInGrid task={task} taskId={task.taskId} map={task.mapIndex} />}
+      </Part>
+      <Part title="Rendered fields">
+        {rendered?.length ? (
+          <Fields fields={rendered} />
+        ) : (
+          <Note>
+            {rendered
+              ? "This operator has no templated fields."
+              : "None are stored. Airflow writes them when a task starts, and by default keeps only the last 30 of each task."}
+          </Note>
+        )}
+      </Part>
+    </div>
+  );
+}

@@ -1,0 +1,97 @@
+import Link from "next/link";
+import { type AirflowSite, dagLink, runLink } from "@/lib/airflow/links";
+import { runHref } from "@/lib/flow/address";
+import { MAX_COUNTED_XCOMS, type RunList } from "@/lib/flow/types";
+import { durationWords } from "@/lib/flow/words";
+import { withParams } from "@/lib/url";
+import { AirflowLinks } from "../run/airflow-links";
+import { buttonClass } from "../ui/button";
+import { Empty } from "../ui/notice";
+import { StateBadge } from "../ui/state-badge";
+import { Time } from "../ui/time";
+
+interface RunTableProps {
+  runs: RunList;
+  site: AirflowSite | null;
+  params: URLSearchParams;
+}
+
+const HEADINGS = ["State", "DAG", "Run", "Type", "Started", "Took", "XComs"];
+
+export function RunTable({ runs: { rows, next }, site, params }: RunTableProps) {
+  if (rows.length === 0) {
+    return params.size === 0 ? (
+      <Empty title="No DAG has run yet">Trigger one, and its run appears here.</Empty>
+    ) : (
+      <Empty title="No run matches">
+        <Link href="/runs" className="link">
+          Show all runs
+        </Link>
+      </Empty>
+    );
+  }
+  const page = (label: string, cursor: number | null) => (
+    <Link prefetch={false} href={withParams("/runs", { cursor }, params)} className={buttonClass()}>
+      {label}
+    </Link>
+  );
+  return (
+    <div className="flex min-h-0 min-w-0 flex-1 flex-col">
+      <div key={params.toString()} className="flex-1 overflow-auto">
+        <table aria-label="Runs" className="data-table">
+          <thead>
+            <tr>
+              {[...HEADINGS, ...(site ? ["In Airflow"] : [])].map((heading) => (
+                <th key={heading}>{heading}</th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {rows.map((run) => (
+              <tr key={`${run.dagId} ${run.runId}`}>
+                <td>
+                  <StateBadge state={run.state} />
+                </td>
+                <td title={run.dagId} className="max-w-28 font-mono md:max-w-64">
+                  {run.dagId}
+                </td>
+                <td title={run.runId} className="max-w-96 font-mono">
+                  <Link prefetch={false} href={runHref(run)} className="link">
+                    {run.runId}
+                  </Link>
+                </td>
+                <td className="text-muted">{run.runType.replaceAll("_", " ")}</td>
+                <td>{run.startDate && <Time iso={run.startDate} />}</td>
+                <td className="tabular-nums">{durationWords(run.startDate, run.endDate)}</td>
+                <td className="tabular-nums">
+                  {run.xcoms === 0 ? (
+                    <span className="text-muted">none</span>
+                  ) : (
+                    <Link
+                      prefetch={false}
+                      href={withParams("/", { dag: run.dagId, run: run.runId })}
+                      className="link"
+                    >
+                      {run.xcoms > MAX_COUNTED_XCOMS ? `${MAX_COUNTED_XCOMS}+` : run.xcoms}
+                    </Link>
+                  )}
+                </td>
+                {site && (
+                  <td>
+                    <AirflowLinks links={{ DAG: dagLink(site, run.dagId), Run: runLink(site, run) }} />
+                  </td>
+                )}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+      {(next !== null || params.has("cursor")) && (
+        <nav aria-label="Pages of runs" className="flex justify-end gap-1 border-t px-3 py-1.5">
+          {params.has("cursor") && page("Newest", null)}
+          {next !== null && page("Older", next)}
+        </nav>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,106 @@
+import { eq, sql } from "drizzle-orm";
+import { AppError } from "@/lib/errors";
+import type { TaskAddress } from "@/lib/flow/request";
+import { exactly, NO_FILTER } from "@/lib/grid/filter";
+import { type Caller, MAX_LOOKED_UP, type PullFacts } from "@/lib/pull/answer";
+import { asList } from "@/lib/pull/search";
+import { remembered } from "@/lib/remembered";
+import { taskLabel } from "@/lib/run";
+import { UNMAPPED } from "@/lib/xcom";
+import { allOf, integer, nullable, num, text } from "../fields";
+import { read } from "../read";
+import { triesOfRun } from "../runs/facts";
+import { findInstance, instancesOf } from "../runs/instances";
+import { pullLookup } from "../runs/pull-lookup";
+import { xcomsIn } from "../runs/xcoms";
+import { dagRun } from "../schema/airflow";
+import { tries } from "../schema/relations";
+import { fromEachSource } from "../xcoms/conditions";
+import { matchingRows } from "./matching-rows";
+import { runDefinition } from "./run-definition";
+import { isRun, noSuchRun } from "./run-with-tasks";
+
+const MAX_NAMES = 5000;
+const ELSEWHERE_BUDGET_MS = 500;
+
+const runExists = async (run: Pick<Caller, "dagId" | "runId">) =>
+  (await read((db) => db.select({ id: num(dagRun.id) }, sql`from ${dagRun} where ${isRun(run)}`))).length > 0;
+
+export async function findCaller(address: TaskAddress): Promise<Caller> {
+  const { dagId, runId, taskId, mapIndex = UNMAPPED, iteration = null } = address;
+  const instance = await read((db) => findInstance(db, address));
+  if (instance) return { dagId, runId, ...instance };
+  if (!(await runExists(address))) throw noSuchRun(address);
+  const message = `Run ${runId} of ${dagId} has no task ${taskLabel({ taskId, mapIndex, iteration })}. Choose one on the run's page.`;
+  throw new AppError("no_such_task", message, 404);
+}
+
+/** For one request. */
+export function pullFacts(caller: Caller): PullFacts {
+  const runOf = remembered(async (dagId: string, runId: string) => {
+    const run = { dagId, runId };
+    if (!(await runExists(run))) return undefined;
+    const { definition } = await runDefinition(run);
+    const inRun = await read((db) =>
+      db.select(
+        { id: text(tries.taskId) },
+        sql`${triesOfRun(db, run)} group by ${tries.taskId} limit ${integer(MAX_NAMES)}`,
+      ),
+    );
+    return { definition, taskIds: [...new Set([...inRun.map(({ id }) => id), ...definition.keys()])].sort() };
+  });
+  return {
+    lookup: remembered((until?: string) => pullLookup(caller, until)),
+
+    run: ({ dagId, runId }) => runOf(dagId, runId),
+
+    instances: (run, taskId, { mapIndex, iteration }) =>
+      read((db) =>
+        instancesOf(
+          db,
+          { ...run, taskId, iteration },
+          MAX_LOOKED_UP,
+          mapIndex !== undefined && eq(tries.mapIndex, integer(mapIndex)),
+        ),
+      ),
+
+    pushes: (run, { taskId, key }) =>
+      read((db) => {
+        const pairs = fromEachSource(
+          db,
+          (source) => sql`select distinct ${source.taskId} as task_id, ${source.key} as xcom_key
+            ${xcomsIn(db, source, isRun(run), { taskIds: asList(taskId), key })} limit ${integer(MAX_NAMES)}`,
+        );
+        return db.select(
+          { taskId: text(sql`task_id`), key: text(sql`xcom_key`) },
+          sql`from ${pairs} pairs order by task_id, xcom_key`,
+        );
+      }),
+
+    earlierTry: (run, { taskId, mapIndex, iteration }, key) =>
+      read(async (db) => {
+        const choice = { taskIds: [taskId], mapIndexes: [mapIndex], iteration, key };
+        const pushed = fromEachSource(
+          db,
+          (source) =>
+            sql`select ${source.earlierTry} as earlier ${xcomsIn(db, { ...source, ofCurrentTry: allOf() }, isRun(run), choice)}`,
+        );
+        const [last] = await db.select(
+          { number: nullable(num(sql`max(earlier)`)) },
+          sql`from ${pushed} pushed`,
+        );
+        return last?.number ?? null;
+      }),
+
+    async newest({ dagId, taskId, key }) {
+      const only = (name?: string) => exactly(...(asList(name) ?? []));
+      const filter = { ...NO_FILTER, dag: only(dagId), task: only(taskId), key: only(key) };
+      const { found } = await matchingRows({
+        filter,
+        limit: 1,
+        deadline: performance.now() + ELSEWHERE_BUDGET_MS,
+      });
+      return found[0]?.row;
+    },
+  };
+}

@@ -1,0 +1,22 @@
+import { sql } from "drizzle-orm";
+import { flowEdges, flowTasks } from "@/lib/flow/graph";
+import type { RunFlow } from "@/lib/flow/types";
+import type { RunRef } from "@/lib/xcom";
+import { read } from "../read";
+import { runFacts } from "../runs/facts";
+import { taskSummaries } from "../runs/summaries";
+import { dagRun } from "../schema/airflow";
+import { runDefinition } from "./run-definition";
+import { isRun, noSuchRun } from "./run-with-tasks";
+
+export async function runFlow(ref: RunRef): Promise<RunFlow> {
+  const [run, { definition, source }] = await Promise.all([
+    read(async (db) => {
+      const [facts] = await db.select(runFacts(db), sql`from ${dagRun} where ${isRun(ref)}`);
+      if (!facts) throw noSuchRun(ref);
+      return { ...facts, ...(await taskSummaries(db, ref)) };
+    }),
+    runDefinition(ref),
+  ]);
+  return { ...run, tasks: flowTasks(definition, run.tasks), edges: flowEdges(definition), source };
+}

@@ -1,0 +1,90 @@
+import { expect, test } from "vitest";
+import { answerPull } from "@/app/pull/answer";
+import { findCaller } from "@/db/queries/pull-facts";
+import { parseTaskQuery } from "@/lib/flow/request";
+import type { FindingCode } from "@/lib/pull/answer";
+import { parsePullQuery } from "@/lib/pull/request";
+import { type ParamChanges, withParams } from "@/lib/url";
+import type { FixtureName } from "../airflow/record/fixtures";
+import { hasLoops, recordedRun } from "./run";
+
+export async function pullAnswer(query: ParamChanges) {
+  const params = new URLSearchParams(withParams("", query));
+  return answerPull(await findCaller(parseTaskQuery(params)), parsePullQuery(params));
+}
+
+/** The caller, the call's arguments, the reason, and what the suggested call returns. */
+const REASONS: [string, string, FindingCode, string?][] = [
+  ["fan_out publish", "'summarise', key='Count'", "key_near_miss", "2"],
+  ["fan_out publish", "'sumarise', key='highest'", "task_near_miss", "33"],
+  ["fan_out publish", "'nobody', key='highest'", "no_such_task", "33"],
+  ["fan_out publish", "'list_readings', key='highest'", "other_task", "33"],
+  ["flow_shapes templated", "'numbers'", "group_prefix", "[1, 2]"],
+  ["fan_out publish", "'check', map_indexes=1", "returned_none", "[31, 33]"],
+  ["fan_out publish", "'check', map_indexes=9", "no_such_index", "[31, 33]"],
+  ["fan_out publish", "'summarise', key='count', map_indexes=0", "no_such_index", "2"],
+  ["fan_out publish", "'publish'", "own_result"],
+  ["pull_options pull_by_key", "'sender1'", "returned_none"],
+  ["01_xcoms push_value_to_xcom", "'bash_no_push'", "push_disabled"],
+  ["fan_out publish", "'alert'", "skipped"],
+  ["fan_out publish", "'alert'", "not_upstream"],
+  ["fan_out publish", "'chained_failure', 'awkward_logs'", "failed"],
+  ["fan_out publish", "'retried', 'awkward_values', 'first_try_only'", "erased_by_retry"],
+  ["fan_out publish", "'settings', key='region'", "elsewhere", '"eu"'],
+  ["fan_out publish", "'summarise', 'no_dag', 'count'", "no_such_run", "2"],
+];
+
+export function pullContract(name: FixtureName): void {
+  const onAirflow2 = name.startsWith("2");
+  const pull = (caller: string, args: string, more: ParamChanges = {}) => {
+    const [dag = "", task] = caller.split(" ");
+    return pullAnswer({ dag, run: recordedRun(name, dag).runId, task, call: `xcom_pull(${args})`, ...more });
+  };
+
+  test.each(REASONS)("tells %s why xcom_pull(%s) is None: %s", async (caller, args, code, repaired) => {
+    const { returns, findings } = await pull(caller, args);
+    expect(returns.text).toBe("None");
+    expect(findings.map((finding) => finding.code)).toContain(code);
+    const fix = findings.find((finding) => finding.fix)?.fix;
+    if (repaired) expect(fix?.returns).toBe(repaired);
+    if (fix) expect((await pull(caller, "", { call: fix.call })).returns.text).toBe(fix.returns);
+  });
+
+  test("answers a call that names no task by the version, which it infers", async () => {
+    const { rows, findings, version } = await pull("fan_out publish", "key='highest'");
+    expect(version.source).toBe("inferred");
+    expect(version.range).toContain(name.split("-")[0]);
+    expect(rows.map((row) => row.preview)).toEqual(onAirflow2 ? ["33"] : []);
+    const fix = { call: 'ti.xcom_pull(task_ids="summarise", key="highest")', returns: "33" };
+    expect(findings).toMatchObject(onAirflow2 ? [] : [{ code: "no_task_named", fix }]);
+  });
+
+  test("tells a value that came too late, and a gap that was closed", async () => {
+    const late = await pull("fan_out list_readings", "'summarise', key='count'");
+    expect([late.returns.text, late.whenItRan?.text]).toEqual(["2", "None"]);
+    expect(late.findings.map(({ code }) => code)).toEqual(["pushed_later", "not_upstream"]);
+    const { returns, findings } = await pull("fan_out summarise", "'check'");
+    expect([returns.text, returns.lazy, findings[0]?.code]).toEqual(["[31, 33]", onAirflow2, "index_gaps"]);
+    expect(findings[0]?.fix?.returns).toBe(onAirflow2 ? undefined : "[31, None, 33]");
+  });
+
+  test("knows when default is used", async () => {
+    const { returns, findings } = await pull("fan_out publish", "'alert', default='x'");
+    expect(returns.text).toBe(onAirflow2 ? "'x'" : "None");
+    expect(findings.find(({ code }) => code === "default_ignored")?.fix?.returns).toBe(
+      onAirflow2 ? undefined : "'x'",
+    );
+  });
+
+  if (!hasLoops(name)) return;
+  test("reads a loop's task in the caller's iteration, or from outside in all", async () => {
+    const inside = await pull("looping refine.__loop_gate", "'refine.step'", { iteration: 2 });
+    expect([inside.returns.text, inside.findings]).toEqual(["20", []]);
+    expect((await pull("looping refine.step", "'mapped_body.scale'")).returns).toMatchObject({
+      text: "[10, 20, 100, 200]",
+      lazy: true,
+    });
+    const refused = await pull("looping refine.step", "'mapped_body.scale', map_indexes=0");
+    expect(refused.findings).toMatchObject([{ code: "refused", fix: { returns: "[10, 20, 100, 200]" } }]);
+  });
+}

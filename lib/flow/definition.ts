@@ -1,0 +1,96 @@
+import { field, isContainer, isMapping, type Value } from "../values/tree";
+import { findReferences } from "./references";
+import type { Reference, TaskDefinition } from "./types";
+
+/** By task id. */
+export type DagDefinition = Map<string, TaskDefinition>;
+
+const itemsOf = (value: Value | undefined) => (isContainer(value) ? value.items : []);
+const textOf = (value: Value | undefined) => (typeof value === "string" ? value : null);
+const textsOf = (value: Value | undefined) => itemsOf(value).flatMap((item) => textOf(item) ?? []);
+const bare = (value: Value | undefined) => field(value, "__var") ?? value;
+
+interface Surroundings extends Pick<TaskDefinition, "loop" | "mappedGroup"> {
+  /** What the groups around a task expand over. */
+  references: Reference[];
+}
+
+const TOP_LEVEL: Surroundings = { loop: null, mappedGroup: null, references: [] };
+
+function* groupMembers(
+  dagId: string,
+  group: Value | undefined,
+  around: Surroundings,
+): Generator<[string, Surroundings]> {
+  const children = field(group, "children");
+  if (!isMapping(children)) return;
+  for (const [at, name] of children.keys.entries()) {
+    const [kind, child] = itemsOf(children.items[at]);
+    const id = String(name);
+    if (kind === "operator") yield [id, around];
+    else {
+      const expansion = field(child, "expand_input");
+      const expanded = findReferences(expansion, { dagId, field: `group ${id}`, expands: true });
+      yield* groupMembers(dagId, child, {
+        loop: field(child, "loop") ? id : around.loop,
+        mappedGroup: expansion ? id : around.mappedGroup,
+        references: [...around.references, ...expanded],
+      });
+    }
+  }
+}
+
+function readTask(
+  dagId: string,
+  taskId: string,
+  task: Value | undefined,
+  around: Surroundings,
+): TaskDefinition {
+  const partial = bare(field(task, "partial_kwargs"));
+  const setting = (name: string) => field(partial, name) ?? field(task, name);
+  const templated = textsOf(field(task, "template_fields"));
+  const expansion = field(task, "op_kwargs_expand_input") ?? field(task, "expand_input");
+  const references = [
+    ...templated.flatMap((name) => findReferences(setting(name), { dagId, field: name, expands: false })),
+    ...findReferences(expansion, { dagId, field: "expand", expands: true }),
+  ];
+  // Inside a mapped group, an argument's repr quotes what the whole group expands over.
+  const own = references.filter(
+    ({ taskId, key }) => !around.references.some((outer) => outer.taskId === taskId && outer.key === key),
+  );
+  return {
+    taskId,
+    operator: textOf(field(task, "_operator_name") ?? field(task, "task_type") ?? field(task, "_task_type")),
+    downstream: textsOf(field(task, "downstream_task_ids")),
+    references: [
+      ...new Map([...own, ...around.references].map((one) => [JSON.stringify(one), one])).values(),
+    ],
+    truncated: templated.some((name) => textOf(setting(name))?.startsWith("Truncated.")),
+    pushesResult: setting("do_xcom_push") !== false,
+    loop: around.loop,
+    mappedGroup: around.mappedGroup,
+  };
+}
+
+/** From the `dag` object of any Airflow from 2.7 on. It goes by the document's shape, since old rows outlive upgrades. */
+export function readDefinition(dagId: string, dag: Value): DagDefinition {
+  const members = new Map(
+    groupMembers(dagId, field(dag, "task_group") ?? field(dag, "_task_group"), TOP_LEVEL),
+  );
+  return new Map(
+    itemsOf(field(dag, "tasks")).map((entry) => {
+      const taskId = String(field(bare(entry), "task_id"));
+      return [taskId, readTask(dagId, taskId, bare(entry), members.get(taskId) ?? TOP_LEVEL)];
+    }),
+  );
+}
+
+/** Whether `from` must end before `to` starts. */
+export function isUpstream(definition: DagDefinition, from: string, to: string): boolean {
+  const reached = new Set(definition.get(from)?.downstream);
+  for (const taskId of reached) {
+    if (taskId === to) return true;
+    for (const next of definition.get(taskId)?.downstream ?? []) reached.add(next);
+  }
+  return false;
+}

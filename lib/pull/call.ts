@@ -1,0 +1,123 @@
+import { AppError } from "../errors";
+import { type Literal, readLiteral, splitItems, unescaped } from "./literals";
+import type { PullArguments } from "./types";
+
+export interface PullCall extends PullArguments {
+  /** The source text of `default`, which is shown and never evaluated. */
+  fallback?: string;
+}
+
+export const MAX_CALL_LENGTH = 8000;
+
+/** In the order in which a call is written. */
+export const ARGUMENT_NAMES = {
+  taskIds: "task_ids",
+  key: "key",
+  dagId: "dag_id",
+  runId: "run_id",
+  mapIndexes: "map_indexes",
+  includePriorDates: "include_prior_dates",
+  fallback: "default",
+} as const;
+
+const POSITIONAL = ["task_ids", "dag_id", "key", "include_prior_dates"];
+const OPENING = /\bxcom_pull\s*\(/g;
+/** An operator's own `xcom_pull` takes the context first. */
+const CONTEXT = /^(context\s*=\s*)?(context|ctx|kwargs)$/;
+const CALLERS_OWN = /^(?:(?:\w+(?:\[.\w+.\])?\.)*(dag_id|run_id|map_index)|\w+\[.(run_id).\])$/;
+
+const isText = (value: Literal) => typeof value === "string";
+const isNumber = (value: Literal) => typeof value === "number";
+const oneOrMany = (is: (value: Literal) => boolean) => (value: Literal) => [value].flat().every(is);
+
+const EXPECTED: Record<keyof PullArguments, [fits: (value: Literal) => boolean, what: string]> = {
+  taskIds: [oneOrMany(isText), "a task id in quotes, or a list of them"],
+  key: [isText, "a key in quotes"],
+  dagId: [isText, "a DAG id in quotes"],
+  runId: [isText, "a run id in quotes"],
+  mapIndexes: [oneOrMany(isNumber), "a whole number, or a list of them"],
+  includePriorDates: [(value) => typeof value === "boolean" || isNumber(value), "True or False"],
+};
+
+const refusal = (message: string) => new AppError("bad_call", message);
+
+export interface ReadCall {
+  call: PullCall;
+  /** The arguments that could not be read, by Python's name, each with the reason. */
+  unread: Map<string, string>;
+}
+
+/** From the source text of each argument. `ownIndex` stands in for `ti.map_index`. */
+export function readArguments(sources: [name: string, source: string][], ownIndex?: number): ReadCall {
+  const call: Record<string, Literal> = {};
+  const unread = new Map<string, string>();
+  const seen = new Set<string>();
+  for (const [name, source] of sources) {
+    const [property] = Object.entries(ARGUMENT_NAMES).find(([, known]) => known === name) ?? [];
+    const own = CALLERS_OWN.exec(source)?.findLast(Boolean);
+    if (seen.has(name)) unread.set(name, `${name} is given twice. The order is ${POSITIONAL.join(", ")}.`);
+    else if (property === "fallback") call.fallback = source;
+    else if (property && own !== name) {
+      const value = own === "map_index" ? ownIndex : readLiteral(source);
+      const [fits, what] = EXPECTED[property as keyof PullArguments];
+      if (value === undefined || (value !== null && !fits(value)))
+        unread.set(name, `${name} is ${source || "empty"}, which cannot be worked out here. Write ${what}.`);
+      else call[property] = property === "includePriorDates" ? Boolean(value) : value;
+    } else if (!property && name !== "session") {
+      const known = Object.values(ARGUMENT_NAMES).join(", ");
+      unread.set(name, `xcom_pull has no argument ${name}. It takes ${known}.`);
+    }
+    seen.add(name);
+  }
+  return { call, unread };
+}
+
+function readCall(afterOpening: string, ownIndex?: number): ReadCall | undefined {
+  const text = afterOpening.slice(0, MAX_CALL_LENGTH);
+  // A call copied out of a string literal, or out of a repr, still has that string's escapes.
+  const items = splitItems(/^[^'")]*\\['"n]/.test(text) ? unescaped(text) : text)?.items;
+  const sources = items
+    ?.filter((item, at) => at > 0 || !CONTEXT.test(item))
+    .map((item, at): [string, string] => {
+      const [, name, source = item] = /^(\w+)\s*=\s*(.*)$/s.exec(item) ?? [];
+      return [name ?? POSITIONAL[at] ?? `at place ${at + 1}`, source];
+    });
+  return sources && readArguments(sources, ownIndex);
+}
+
+const openings = (text: string) =>
+  [...text.matchAll(OPENING)].map((match) => text.slice(match.index + match[0].length));
+
+/** Every whole call in a template. */
+export const findPullCalls = (text: string): ReadCall[] =>
+  openings(text).flatMap((rest) => readCall(rest) ?? []);
+
+export function wholeCall({ call, unread }: ReadCall): PullCall {
+  if (unread.size > 0) throw refusal([...unread.values()].join(" "));
+  return call;
+}
+
+/** One call in Python or Jinja, with any text around it. */
+export function parsePullCall(text: string, ownIndex?: number): PullCall {
+  if (text.length > MAX_CALL_LENGTH) throw refusal("That is over 8,000 characters. Paste only the call.");
+  const [first, ...others] = openings(text);
+  if (first === undefined) throw refusal("There is no xcom_pull(…) in that text. Paste the whole call.");
+  if (others.length > 0) throw refusal(`That text holds ${others.length + 1} calls. Paste one at a time.`);
+  const read = readCall(first, ownIndex);
+  if (!read) throw refusal("The call does not end: a closing bracket or quote is missing.");
+  return wholeCall(read);
+}
+
+export function literalText(value: Literal): string {
+  if (Array.isArray(value)) return `[${value.map(literalText).join(", ")}]`;
+  if (typeof value === "boolean") return value ? "True" : "False";
+  return value === null ? "None" : JSON.stringify(value);
+}
+
+export function callText(call: PullCall): string {
+  const written = Object.entries(ARGUMENT_NAMES).flatMap(([property, name]) => {
+    const value = call[property as keyof PullCall];
+    return value === undefined ? [] : `${name}=${property === "fallback" ? value : literalText(value)}`;
+  });
+  return `ti.xcom_pull(${written.join(", ")})`;
+}

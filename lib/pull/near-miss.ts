@@ -1,0 +1,48 @@
+const MAX_CANDIDATES = 3;
+
+/** Edits to turn one into the other, with a swap of neighbours counted as one. */
+function distance(a: string, b: string): number {
+  let before: number[] = [];
+  let previous = Array.from({ length: b.length + 1 }, (_, at) => at);
+  for (let i = 1; i <= a.length; i++) {
+    const row = [i];
+    for (let j = 1; j <= b.length; j++) {
+      const swapped = j > 1 && a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1];
+      const replace = (previous[j - 1] ?? 0) + Number(a[i - 1] !== b[j - 1]);
+      row[j] = Math.min(
+        replace,
+        (previous[j] ?? 0) + 1,
+        (row[j - 1] ?? 0) + 1,
+        swapped ? (before[j - 2] ?? 0) + 1 : replace,
+      );
+    }
+    [before, previous] = [previous, row];
+  }
+  return previous[b.length] ?? 0;
+}
+
+const plain = (name: string) =>
+  name
+    .toLowerCase()
+    .replace(/[\s_-]/g, "")
+    .slice(-80);
+export const withoutGroups = (name: string) => name.slice(name.lastIndexOf(".") + 1);
+
+/** The names that `typed` may be a slip for, likeliest first: in case, separators, a letter or two, or group prefix. */
+export function nearMisses(typed: string, names: string[]): string[] {
+  const forms = (name: string) => [plain(name), plain(withoutGroups(name))] as const;
+  const [whole, last] = forms(typed);
+  const allowed = last.length < 3 ? 0 : last.length < 6 ? 1 : 2;
+  const apart = (a: string, b: string) =>
+    Math.abs(a.length - b.length) > allowed ? Infinity : distance(a, b);
+  return [...new Set(names)]
+    .filter((name) => name !== typed)
+    .map((name) => ({
+      name,
+      edits: Math.min(apart(whole, forms(name)[0]), apart(last, forms(name)[1]) + 0.5),
+    }))
+    .filter(({ edits }) => edits < allowed + 1)
+    .sort((a, b) => a.edits - b.edits)
+    .slice(0, MAX_CANDIDATES)
+    .map(({ name }) => name);
+}
