@@ -14,6 +14,7 @@ import { findInstance, instancesOf } from "../runs/instances";
 import { pullLookup } from "../runs/pull-lookup";
 import { xcomsIn } from "../runs/xcoms";
 import { dagRun } from "../schema/airflow";
+import { xcomV2 } from "../schema/airflow34";
 import { tries } from "../schema/relations";
 import { fromEachSource } from "../xcoms/conditions";
 import { matchingRows } from "./matching-rows";
@@ -89,7 +90,10 @@ export function pullFacts(caller: Caller): PullFacts {
           { number: nullable(num(sql`max(earlier)`)) },
           sql`from ${pushed} pushed`,
         );
-        return last?.number ?? null;
+        return (
+          last?.number ??
+          (db.layout.xcomSources.every((source) => source.value === xcomV2.value) ? "none" : "unknown")
+        );
       }),
 
     async newest({ dagId, taskId, key }) {

@@ -32,8 +32,8 @@ export interface PullFacts {
   ): Promise<TaskState[]>;
   /** Which tasks pushed which keys. */
   pushes(run: RunRef, only: { taskId?: string; key?: string }): Promise<{ taskId: string; key: string }[]>;
-  /** The earlier try that pushed it, where Airflow keeps that. */
-  earlierTry(run: RunRef, task: TaskState, key: string): Promise<number | null>;
+  /** The earlier try that pushed it. Only Airflow 3.4 keeps that, and not from before an upgrade. */
+  earlierTry(run: RunRef, task: TaskState, key: string): Promise<number | "none" | "unknown">;
   /** In any run, looked for briefly. */
   newest(only: { dagId?: string; taskId?: string; key: string }): Promise<XcomRow | undefined>;
 }

@@ -1,15 +1,8 @@
-import { readFileSync } from "node:fs";
-import { describe, expect, it } from "vitest";
-import { type RunRef, UNMAPPED } from "../xcom";
+import { expect, it } from "vitest";
+import { expectRecordedAnswers, type Recording, readRecording } from "./fixtures/recording";
 import { resolvePull } from "./pull";
-import type { Candidate, PullArguments, Pulled, PullLookup } from "./types";
-
-/** Written by `npm run fixtures`, from the DAG in `e2e/airflow/dags/pull_calls.py`. */
-interface Recording {
-  runs: (RunRef & { date: string; logicalDate: string | null })[];
-  xcoms: (Candidate & { timestamp: string })[];
-  calls: { runId: string; args: PullArguments; value?: unknown; lazy?: boolean; error?: string }[];
-}
+import { xcomsOf } from "./returned";
+import type { Candidate, PullArguments, PullLookup } from "./types";
 
 function lookupIn({ runs, xcoms }: Recording): PullLookup<Candidate> {
   const rows = xcoms.map((xcom) => {
@@ -32,30 +25,27 @@ function lookupIn({ runs, xcoms }: Recording): PullLookup<Candidate> {
   };
 }
 
-function pulledValue(item: Pulled<Candidate>): string | null {
-  if (item.from !== "xcom") return item.from === "default" ? "default" : null;
-  const { dagId, runId, taskId, mapIndex, key, isNone } = item.xcom;
-  return isNone ? null : [dagId, runId, taskId, mapIndex, key].join(" ");
-}
+it.each(["2.7.3", "2.11.2", "3.1.8", "3.3.2", "3.4.1"])(
+  "agrees with 300 real calls on Airflow %s",
+  async (version) => {
+    const lookup = lookupIn(readRecording(version));
+    await expectRecordedAnswers(version, () => lookup);
+  },
+);
 
-describe.each(["2.7.3", "2.11.2", "3.1.8", "3.3.2", "3.4.1"])("xcom_pull on Airflow %s", (version) => {
-  const file = new URL(`fixtures/airflow-${version}.json`, import.meta.url);
-  const recording: Recording = JSON.parse(readFileSync(file, "utf8"));
+/** From the source of each release's task SDK. */
+const EARLY_RULES: [version: string, args: PullArguments, shape: string, count: number][] = [
+  ["3.0.0", { taskIds: ["plain"] }, "scalar", 1],
+  ["3.0.1", { taskIds: ["plain"] }, "list", 1],
+  ["3.0.2", { taskIds: "mapped" }, "scalar", 0],
+  ["3.0.3", { taskIds: "mapped" }, "list", 2],
+  ["3.0.4", { taskIds: "later", includePriorDates: true }, "scalar", 1],
+  ["3.0.5", { taskIds: "later", includePriorDates: true }, "list", 3],
+  ["3.2.0", { taskIds: "later", includePriorDates: true }, "list", 3],
+];
 
-  it("agrees with each of 300 real calls", async () => {
-    expect(recording.calls).toHaveLength(300);
-    for (const { runId, args, value, lazy, error } of recording.calls) {
-      const caller = { dagId: "pull_calls", runId, taskId: "caller", mapIndex: UNMAPPED };
-      const result = await resolvePull({ version, caller, args, lookup: lookupIn(recording) });
-      const check = (actual: unknown) => expect.soft(actual, `${runId} ${JSON.stringify(args)}`);
-
-      check(result.shape).toBe(error ? "error" : Array.isArray(value) ? "list" : "scalar");
-      if (result.shape === "scalar") check(pulledValue(result.item)).toBe(value);
-      if (result.shape === "list" && Array.isArray(value)) {
-        const arranged = (values: unknown[]) => (result.ordered ? values : values.toSorted());
-        check(arranged(result.items.map(pulledValue))).toEqual(arranged(value));
-        check(result.lazy).toBe(lazy);
-      }
-    }
-  });
+it.each(EARLY_RULES)("on Airflow %s, %j is a %s of %i", async (version, args, shape, count) => {
+  const caller = { dagId: "pull_calls", runId: "shared", taskId: "caller", mapIndex: -1 };
+  const result = await resolvePull({ version, caller, args, lookup: lookupIn(readRecording("3.1.8")) });
+  expect([result.shape, xcomsOf(result).length]).toEqual([shape, count]);
 });

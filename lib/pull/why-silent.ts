@@ -22,7 +22,7 @@ export async function whySilent(
       `A task cannot read its own ${RETURN_KEY}: it is pushed after the task's code has ended.`,
     );
   const earlier = await facts.earlierTry(target, task, key);
-  if (earlier !== null) {
+  if (typeof earlier === "number") {
     const message = `Try ${earlier} of ${name} pushed ${literalText(key)}, but a retry erased it: only the current try's XComs can be pulled, and try ${task.tryNumber} has not pushed it.`;
     return one("erased_by_retry", message);
   }
@@ -33,7 +33,7 @@ export async function whySilent(
     );
 
   const mayBeErased =
-    task.tryNumber > 1 && !task.attemptId && key !== RETURN_KEY
+    task.tryNumber > 1 && earlier === "unknown" && key !== RETURN_KEY
       ? one(
           "erased_by_retry",
           `${name} is on try ${task.tryNumber}. If only an earlier try pushed ${literalText(key)}, the retry erased it: each try starts with no XComs.`,
