@@ -38,7 +38,8 @@ export function XcomTable({ rows, openId, onOpen }: XcomTableProps) {
   const [{ hiddenColumns, columnWidths }, change] = usePreferences();
   const narrowed = openId !== null;
   const columnVisibility = useMemo(
-    () => Object.fromEntries([...hiddenColumns, ...(narrowed ? SHOWN_IN_PANEL : [])].map((id) => [id, false])),
+    () =>
+      Object.fromEntries([...hiddenColumns, ...(narrowed ? SHOWN_IN_PANEL : [])].map((id) => [id, false])),
     [hiddenColumns, narrowed],
   );
   const table = useTable({

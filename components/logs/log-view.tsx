@@ -67,6 +67,11 @@ function TaskLog({ task, attemptId: attempt }: LogViewProps) {
           line={line}
         />
       </LogToolbar>
+      {log.shortened && (
+        <Notice tone="warning" className="m-2">
+          The log became shorter while it was open, so it was cut or replaced. This is what it holds now.
+        </Notice>
+      )}
       {error && (
         <Notice tone="error" className="m-2">
           {error.message}{" "}

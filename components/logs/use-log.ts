@@ -19,6 +19,7 @@ export function useLog(query: string, line: number | null, following: RefObject<
   const [held, setHeld] = useState<{ query: string; page: LogPage }>();
   const [error, setError] = useState<Problem>();
   const [busy, setBusy] = useState(false);
+  const [shortenedQuery, setShortenedQuery] = useState<string>();
   const pending = useRef<AbortController>(null);
   const page = held && answers(held, query) ? held.page : undefined;
 
@@ -61,8 +62,9 @@ export function useLog(query: string, line: number | null, following: RefObject<
         after: page.resume,
         ...(page.live && following.current ? {} : { try: page.try }),
       });
-      const replaced =
-        next.try !== page.try || next.source?.kind !== page.source?.kind || next.size < page.size;
+      const sameLog = next.try === page.try && next.source?.kind === page.source?.kind;
+      if (sameLog && next.size < page.size) setShortenedQuery(query);
+      const replaced = !sameLog || next.size < page.size;
       const behind = following.current && next.size - next.end > MAX_LAG_BYTES;
       return replaced || behind ? get() : appendWindow(page, next);
     });
@@ -88,7 +90,16 @@ export function useLog(query: string, line: number | null, following: RefObject<
     return () => clearInterval(timer);
   }, [live]);
 
-  return { page, lastPage: held?.page, error, busy, open, earlier, later };
+  return {
+    page,
+    lastPage: held?.page,
+    shortened: shortenedQuery === query,
+    error,
+    busy,
+    open,
+    earlier,
+    later,
+  };
 }
 
 /** Linking to a line names the try that is already shown, which needs no new request. */
