@@ -1,6 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { frameOf } from "../values/frame";
 import { alignLists } from "./align";
+import { diffValues } from "./diff";
 import { diffStored } from "./stored";
 import { MAX_CHANGES } from "./types";
 
@@ -40,6 +42,19 @@ test.each([
   expect(answer.changes).toMatchObject([{ kind: "changed", secret: true }]);
   expect(JSON.stringify(answer)).not.toMatch(/hunter|dict|list/);
   expect((await diff(before, before, key)).changes).toEqual([]);
+});
+
+test("a DataFrame differs by column type, cell and row", () => {
+  const frame = (type: string, cells: number[]) => {
+    const real = frameOf([{ name: "n", type, cells }], cells.length);
+    return { real, shown: real };
+  };
+  const { changes } = diffValues(frame("int32", [1, 2]), frame("int64", [1, 5, 6]));
+  expect(changes.map(({ kind, path }) => `${kind} ${path}`)).toEqual([
+    'changed .dtypes["n"]',
+    'changed .iloc[1]["n"]',
+    "added .iloc[2]",
+  ]);
 });
 
 test("shows where two long strings part", async () => {
