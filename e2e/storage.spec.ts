@@ -26,7 +26,7 @@ test("an exact count can be cancelled, and replaces the estimate when it ends", 
   airflow3,
 }) => {
   const report = await (await page.request.get(`${airflow3.url}/api/storage`)).json();
-  await page.route("**/api/storage", (route) => route.fulfill({ json: { ...report, estimated: true } }));
+  await page.route(/api\/storage(\?|$)/, (route) => route.fulfill({ json: { ...report, estimated: true } }));
   await page.route("**/api/storage/exact", () => {}, { times: 1 });
   await page.goto(`${airflow3.url}/storage`);
   await expect(page.getByText(/^Estimated from a sample/)).toBeVisible();

@@ -1,7 +1,7 @@
 "use client";
 
 import { formatCount } from "@/lib/format";
-import type { StorageReport } from "@/lib/storage/types";
+import { SAMPLE_ROWS, type StorageReport } from "@/lib/storage/types";
 import { plural } from "@/lib/values/display";
 import { Button } from "../ui/button";
 import { Empty, Loading, Notice } from "../ui/notice";
@@ -20,8 +20,11 @@ function accuracyOf({ estimated, counted }: StorageReport): string {
 
 export function StoragePage() {
   const estimate = useApi<StorageReport>("/api/storage");
+  const finer = useApi<StorageReport>(
+    estimate.data?.estimated ? `/api/storage?sample=${SAMPLE_ROWS.fine}` : null,
+  );
   const { state, start, cancel } = useExactCount();
-  const report = state && "report" in state ? state.report : estimate.data;
+  const report = state && "report" in state ? state.report : (finer.data ?? estimate.data);
   const error = state && "error" in state ? state.error : !report && estimate.error;
   return (
     <div className="mx-auto flex w-full max-w-5xl flex-col gap-4 p-3 sm:p-6">
@@ -29,6 +32,7 @@ export function StoragePage() {
         <h1 className="text-lg font-semibold">Storage</h1>
         <p role="status" className="mr-auto text-muted">
           {report && accuracyOf(report)}
+          {report?.estimated && finer.loading && " Reading a larger sample…"}
         </p>
         {state && "progress" in state ? (
           <>

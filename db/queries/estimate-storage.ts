@@ -1,7 +1,7 @@
 import { eq, sql } from "drizzle-orm";
 import { spreadOver } from "@/lib/storage/sample";
-import { Tally } from "@/lib/storage/tally";
-import type { StorageReport } from "@/lib/storage/types";
+import { addUsage, noUsage, Tally } from "@/lib/storage/tally";
+import { SAMPLE_ROWS, type StorageReport, type Usage } from "@/lib/storage/types";
 import { integer, integerList, num, text } from "../fields";
 import { type Db, read } from "../read";
 import { dagRun } from "../schema/airflow";
@@ -13,8 +13,8 @@ import { storageFacts } from "./storage-facts";
 const EXACT_UP_TO = 20_000;
 /** Statistics can be missing or stale, so a table that looked small gets only this long to be counted. */
 const EXACT_BUDGET_MS = 3000;
-/** Sampling stops at the first of these. */
-const SAMPLE = { rows: 8000, ids: 20_000, ms: 1000 };
+/** Sampling also stops here, where runs hold few XComs or slow ones. */
+const SAMPLE = { idsPerRow: 2, ms: 2000 };
 const BATCH = { first: 16, most: 2048 };
 /** A DAG with this share of the sample, but from only a few runs, is scaled by its own number of runs. */
 const OUTLIER = { share: 0.05, runs: 10 };
@@ -27,10 +27,10 @@ interface Sample {
   weight: number;
 }
 
-async function sampleRuns(db: Db): Promise<Sample> {
+async function sampleRuns(db: Db, wanted: number): Promise<Sample> {
   const deadline = performance.now() + SAMPLE.ms;
   const { first, last } = await runIdRange(db);
-  const ids = spreadOver(first, last, Math.min(SAMPLE.ids, last - first + 1));
+  const ids = spreadOver(first, last, Math.min(wanted * SAMPLE.idsPerRow, last - first + 1));
   const sample: Sample = { runs: [], groups: [], rows: 0, weight: 1 };
   for (let tried = 0, size = BATCH.first; tried < ids.length; ) {
     const batch = ids.slice(tried, tried + size);
@@ -44,20 +44,23 @@ async function sampleRuns(db: Db): Promise<Sample> {
     sample.groups = sample.groups.concat(groups);
     sample.rows += groups.reduce((sum, group) => sum + (group.day === null ? group.rows : 0), 0);
     sample.weight = (last - first + 1) / tried;
-    if (sample.rows >= SAMPLE.rows || performance.now() > deadline) break;
-    const stillNeeded = Math.ceil((SAMPLE.rows / Math.max(sample.rows, 1) - 1) * tried);
-    size = Math.min(size * 4, BATCH.most, stillNeeded + BATCH.first);
+    if (sample.rows >= wanted || performance.now() > deadline) break;
+    const stillNeeded = Math.ceil((wanted / Math.max(sample.rows, 1) - 1) * tried);
+    size = Math.min(size * 8, BATCH.most, stillNeeded + 1);
   }
   return sample;
 }
 
 /** Without this, one backfill of 100,000 mapped tasks that fell into the sample would count a thousand times. */
 async function outlierWeights(db: Db, { runs, groups, weight }: Sample): Promise<Map<string, number>> {
-  const tally = new Tally();
-  for (const group of groups) tally.add(group);
-  const { dags, total } = tally.summary();
+  const [dags, total] = [new Map<string, Usage>(), noUsage()];
+  for (const group of groups) {
+    if (group.day !== null) continue;
+    dags.set(group.dagId, addUsage(dags.get(group.dagId) ?? noUsage(), group));
+    addUsage(total, group);
+  }
   const weights = new Map<string, number>();
-  for (const { dagId, rows, bytes } of dags) {
+  for (const [dagId, { rows, bytes }] of dags) {
     if (rows < total.rows * OUTLIER.share && bytes < total.bytes * OUTLIER.share) continue;
     const sampled = runs.filter((run) => run.dagId === dagId).length;
     if (sampled === 0 || sampled > OUTLIER.runs) continue;
@@ -71,8 +74,8 @@ async function outlierWeights(db: Db, { runs, groups, weight }: Sample): Promise
   return weights;
 }
 
-async function fromSample(db: Db): Promise<StorageReport> {
-  const sample = await sampleRuns(db);
+async function fromSample(db: Db, wanted: number): Promise<StorageReport> {
+  const sample = await sampleRuns(db, wanted);
   const { runs, groups, rows, weight } = sample;
   const weights = await outlierWeights(db, sample);
   const tally = new Tally();
@@ -88,7 +91,10 @@ async function fromSample(db: Db): Promise<StorageReport> {
 }
 
 /** What fills the table: exact while it is small, else scaled up from a sample of runs. */
-export async function estimateStorage(signal?: AbortSignal): Promise<StorageReport> {
+export async function estimateStorage(
+  sampleRows = SAMPLE_ROWS.quick,
+  signal?: AbortSignal,
+): Promise<StorageReport> {
   if ((await read(estimatedXcoms, { signal })) <= EXACT_UP_TO) {
     const deadline = performance.now() + EXACT_BUDGET_MS;
     for await (const step of countStorage(signal)) {
@@ -96,5 +102,5 @@ export async function estimateStorage(signal?: AbortSignal): Promise<StorageRepo
       if (step.rows > 2 * EXACT_UP_TO || performance.now() > deadline) break;
     }
   }
-  return read(fromSample, { signal });
+  return read((db) => fromSample(db, sampleRows), { signal });
 }

@@ -15,19 +15,21 @@ export interface Group extends Usage {
 
 export const noUsage = (): Usage => ({ rows: 0, bytes: 0, storedBytes: 0, large: 0 });
 
-const MEASURES = ["rows", "bytes", "storedBytes", "large"] as const;
-
 export function addUsage(sum: Usage, part: Usage, weight = 1): Usage {
-  for (const measure of MEASURES) sum[measure] += part[measure] * weight;
+  sum.rows += part.rows * weight;
+  sum.bytes += part.bytes * weight;
+  sum.storedBytes += part.storedBytes * weight;
+  sum.large += part.large * weight;
   return sum;
 }
 
-function rounded<T extends Usage>(usage: T): T {
-  return {
-    ...usage,
-    ...Object.fromEntries(MEASURES.map((measure) => [measure, Math.round(usage[measure])])),
-  };
-}
+const rounded = <T extends Usage>(usage: T): T => ({
+  ...usage,
+  rows: Math.round(usage.rows),
+  bytes: Math.round(usage.bytes),
+  storedBytes: Math.round(usage.storedBytes),
+  large: Math.round(usage.large),
+});
 
 function addTo<T extends Usage>(
   sums: Map<string, T>,
@@ -36,7 +38,7 @@ function addTo<T extends Usage>(
   weight: number,
 ) {
   const id = Object.values(name).join("\0");
-  const sum = sums.get(id) ?? ({ ...name, ...noUsage() } as T);
+  const sum = sums.get(id) ?? (Object.assign(noUsage(), name) as T);
   addUsage(sum, part, weight);
   sums.set(id, sum);
 }

@@ -52,3 +52,6 @@ export interface StorageReport extends StorageFacts {
 export type CountStep = { progress: number; rows: number } | { report: StorageReport };
 
 export const LARGEST_LISTED = 20;
+
+/** The page shows a quick estimate at once, and then a finer one. */
+export const SAMPLE_ROWS = { quick: 2000, fine: 50_000 };

@@ -1,4 +1,8 @@
 import { estimateStorage } from "@/db/queries/estimate-storage";
+import { parseQuery } from "@/lib/query";
+import { storageQuery } from "@/lib/storage/request";
 import { route } from "../route-helpers";
 
-export const GET = route(({ signal }) => estimateStorage(signal));
+export const GET = route(({ query, signal }) =>
+  estimateStorage(parseQuery(storageQuery, query).sample, signal),
+);
