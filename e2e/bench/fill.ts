@@ -116,6 +116,9 @@ export async function fill(databaseUrl: string, { kinds, runs }: Plan, embedded 
     sqlite: { json: "text", bytes: "blob" },
   }[engine][layout.storage];
 
+  // MySQL stores rows by their key whatever the order, and cannot sort large values.
+  const inPushOrder = engine === "mysql" ? "" : "order by r.pk, t.n, k.k";
+
   const statements = [
     before,
     ...staging(
@@ -179,7 +182,7 @@ export async function fill(databaseUrl: string, { kinds, runs }: Plan, embedded 
     ),
     copy(
       xcomTable,
-      `${ofTasks} join plan_key k on k.kind = t.kind and k.step = t.step left join plan_large large on large.style = k.style order by r.pk, t.n, k.k`,
+      `${ofTasks} join plan_key k on k.kind = t.kind and k.step = t.step left join plan_large large on large.style = k.style ${inPushOrder}`,
       {
         ...coordinates,
         id: uuid(`${attemptId} * 4 + k.k`),
