@@ -4,6 +4,7 @@ import { airflowClient } from "@/lib/airflow/client";
 import type { AirflowControl } from "@/lib/airflow/control";
 import type { AirflowSite } from "@/lib/airflow/links";
 import { restControl } from "@/lib/airflow/rest-control";
+import { requireViewer } from "@/lib/auth/viewer";
 import { getConfig } from "@/lib/config";
 import { AppError, type Problem } from "@/lib/errors";
 
@@ -27,6 +28,7 @@ export function requireControl(): void {
 
 export async function getControl(): Promise<AirflowControl> {
   requireControl();
+  requireViewer();
   const { demo, airflow } = getConfig();
   if (airflow && !demo) return restControl(airflowClient(airflow));
   return (await import("@/examples/demo/control")).demoControl;

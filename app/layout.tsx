@@ -3,9 +3,12 @@ import { GeistSans } from "geist/font/sans";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { Header } from "@/components/shell/header";
+import { ScopeNotice } from "@/components/shell/scope-notice";
 import { TriggerActionsProvider } from "@/components/trigger/actions-context";
 import { PreferencesProvider } from "@/components/ui/preferences";
+import { currentViewer } from "@/lib/auth/viewer";
 import { getConfig } from "@/lib/config";
+import { attempt } from "@/lib/errors";
 import { trigger, unpause } from "./actions/trigger";
 import { readPreferences } from "./preferences";
 import "./globals.css";
@@ -14,12 +17,15 @@ export const metadata: Metadata = { title: { default: "XCom Browser", template: 
 
 export default async function RootLayout({ children }: { children: ReactNode }) {
   const preferences = await readPreferences();
-  const { demo, readOnly } = getConfig();
+  const { demo, readOnly, signIn } = getConfig();
+  const viewer = currentViewer();
+  const scope = await attempt(() => viewer?.scope());
   return (
     <html lang="en" data-theme={preferences.theme} className={`${GeistSans.variable} ${GeistMono.variable}`}>
       <body className="flex h-dvh flex-col">
         <PreferencesProvider initial={preferences}>
-          <Header demo={demo} readOnly={readOnly} />
+          <Header demo={demo} readOnly={readOnly} user={viewer?.name} signedOut={!!signIn && !viewer} />
+          {scope.ok && scope.value && <ScopeNotice scope={scope.value} />}
           <TriggerActionsProvider trigger={trigger} unpause={unpause}>
             <main className="flex min-h-0 flex-1 flex-col overflow-auto">{children}</main>
           </TriggerActionsProvider>

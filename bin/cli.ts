@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
+import { OPERATOR, withViewer } from "@/lib/auth/viewer";
 import { AppError, toAppError } from "@/lib/errors";
 import manifest from "../package.json" with { type: "json" };
 import { copyExamples } from "./copy-examples";
@@ -12,7 +13,7 @@ process.env.XCOM_BROWSER_PACKAGE_ROOT = dirname(dirname(fileURLToPath(import.met
 
 async function check(settings: Settings): Promise<void> {
   const close = await openData(settings);
-  const found = await (await import("@/app/status/findings")).findings();
+  const found = await withViewer(OPERATOR, (await import("@/app/status/findings")).findings);
   await close();
   for (const { state, subject, detail } of found)
     console.log(`${state.padEnd(8)}${subject.padEnd(12)}${detail}`);

@@ -6,13 +6,15 @@ import { AppError } from "@/lib/errors";
 const OPTIONS = {
   "database-url": ["URL", "Airflow's metadata database. Without it or --airflow-home, the demo starts"],
   "database-schema": ["NAME", "Where Airflow's tables are, if not on the search path"],
-  "airflow-url": ["URL", "Airflow's web address, for triggering and remote logs"],
+  "airflow-url": ["URL", "Airflow's web address, for sign-in, triggering and remote logs"],
   "logs-dir": ["DIR", "Airflow's base_log_folder"],
   "xcom-store": ["URL", "The base path of the object-storage XCom backend"],
   "sensitive-names": ["A,B", "Names to mask besides Airflow's own"],
   "airflow-home": ["DIR", "Take the options above from airflow.cfg and AIRFLOW__* variables"],
-  host: ["ADDRESS", "Where to listen (127.0.0.1)"],
+  host: ["ADDRESS", "Where to listen (127.0.0.1). Beyond loopback, people must sign in"],
   port: ["NUMBER", "The port to listen on (3000); 0 picks a free one"],
+  "public-url": ["URL", "The address that people open, behind a reverse proxy. They must sign in"],
+  "sign-in": ["", "Ask for an Airflow account on loopback too"],
   "data-dir": ["DIR", "Where the demo keeps its data (~/.xcom-browser)"],
   "query-timeout": ["SECONDS", "The time limit of each database query (5)"],
   "read-only": ["", "No triggering, unpausing or editing"],
@@ -34,7 +36,8 @@ ${Object.entries(OPTIONS)
 
 Each option has an environment variable, such as ${variableOf("database-url")}.
 Passwords come only from the environment: ${variableOf("airflow-username")} with
-${variableOf("airflow-password")}, or ${variableOf("airflow-token")}.`;
+${variableOf("airflow-password")}, or ${variableOf("airflow-token")}.
+Sign-in uses each person's own account instead, and needs ${variableOf("secret")}.`;
 
 export function parseCommandLine(args: string[], env: Environment) {
   const types = Object.entries(OPTIONS).map(([name, [placeholder]]) => [

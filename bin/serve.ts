@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { databaseStatus } from "@/db/queries/database-status";
 import { closeDatabase } from "@/db/read";
 import { findAirflowHome } from "@/lib/airflow-home/settings";
+import { OPERATOR, withViewer } from "@/lib/auth/viewer";
 import { setConfig } from "@/lib/config";
 import { attempt } from "@/lib/errors";
 import { shellWord } from "@/lib/shell";
@@ -18,13 +19,15 @@ export async function openData({ config, dataDir }: Settings): Promise<() => Pro
   return startDemo(dataDir, config, console.log);
 }
 
-async function greet({ config }: Settings, url: string): Promise<void> {
+async function greet({ config, signIn }: Settings, url: string): Promise<void> {
   for (const notice of config.notices) console.warn(notice);
   if (config.databaseUrl) {
     // The database may come up later, so its failure is reported and the pages show it too.
-    const status = await attempt(databaseStatus);
+    const status = await attempt(() => withViewer(OPERATOR, databaseStatus));
     if (!status.ok) console.error(status.error.message);
   }
+  if (signIn && !signIn.publicUrl?.startsWith("https:"))
+    console.warn("Sign-in is on, but passwords are safe in transit only behind an https --public-url.");
   const home = config.databaseUrl ? undefined : findAirflowHome(process.env);
   const command = process.env.npm_lifecycle_event === "start" ? "npm start --" : "xcom-browser";
   if (home)
@@ -35,7 +38,7 @@ async function greet({ config }: Settings, url: string): Promise<void> {
 }
 
 export async function serve(settings: Settings): Promise<void> {
-  const server = await startServer(settings.host, settings.port);
+  const server = await startServer(settings);
   const [closeData, open] = await Promise.all([openData(settings), server.loadApp()]);
   const stopped = Promise.race([once(process, "SIGTERM"), once(process, "SIGINT")]);
   open();

@@ -6,9 +6,9 @@ import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { AppError } from "@/lib/errors";
 import { packageRoot } from "@/lib/workers";
-import { foreignRequest, isLoopback } from "./request-guard";
-
-type Handler = (request: IncomingMessage, response: ServerResponse) => unknown;
+import { behindSignIn, type Handler } from "./gate";
+import { foreignRequest, refuse } from "./request-guard";
+import type { Settings } from "./settings";
 
 const DEVELOPMENT = process.env.XCOM_BROWSER_DEV === "1";
 const DRAIN_MS = 2000;
@@ -49,22 +49,18 @@ function listenFailure(error: NodeJS.ErrnoException, host: string, port: number)
 }
 
 /** Takes the port at once, so that a clash shows before any slow step. Requests wait until `open` is called. */
-export async function startServer(host: string, port: number) {
-  if (!isLoopback(host)) {
-    throw new AppError(
-      "not_loopback",
-      `--host ${host} would show every XCom to anyone who can reach this machine, and there is no sign-in. Keep to 127.0.0.1 and use an SSH tunnel.`,
-    );
-  }
+export async function startServer({ host, port, signIn }: Settings) {
   let open: (handler: Handler) => void = () => {};
   const opened = new Promise<Handler>((resolve) => {
     open = resolve;
   });
   const server = createServer(async (request, response) => {
     protect(request, response);
-    const error = foreignRequest(request.headers);
-    if (!error) return (await opened)(request, response);
-    response.writeHead(403, { "Content-Type": "application/json" }).end(JSON.stringify({ error }));
+    const error = foreignRequest(request.headers, signIn);
+    if (error) return refuse(response, error);
+    // Next compares this with the Origin of a server action, and a proxy may have rewritten Host.
+    if (signIn?.publicUrl) request.headers["x-forwarded-host"] = new URL(signIn.publicUrl).host;
+    return (await opened)(request, response);
   });
   await once(server.listen(port, host), "listening").catch((error) =>
     Promise.reject(listenFailure(error, host, port)),
@@ -89,7 +85,8 @@ export async function startServer(host: string, port: number) {
         httpServer: server,
       });
       await app.prepare();
-      return () => open(app.getRequestHandler());
+      const handler = app.getRequestHandler();
+      return () => open(signIn ? behindSignIn(handler, signIn) : handler);
     },
     async close(): Promise<void> {
       const cutOff = setTimeout(() => server.closeAllConnections(), DRAIN_MS);

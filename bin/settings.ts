@@ -10,6 +10,7 @@ import {
 import type { AirflowAccess, Config } from "@/lib/config";
 import { AppError } from "@/lib/errors";
 import { type OptionName, type Options, variableOf } from "./options";
+import { type SignInSettings, signInSettings } from "./sign-in-settings";
 
 export interface Settings {
   /** Without `databaseUrl` for the demo, whose database is not running yet. */
@@ -17,6 +18,7 @@ export interface Settings {
   host: string;
   port: number;
   dataDir: string;
+  signIn?: SignInSettings;
 }
 
 const invalid = (name: OptionName, cause: string) => new AppError("bad_option", `--${name} ${cause}.`);
@@ -85,14 +87,30 @@ export function resolveSettings(given: Options, env: Environment): Settings {
 
   const port = numberIn(options, "port", 3000, 0, 65535);
   if (!Number.isInteger(port)) throw invalid("port", "must be a whole number");
+  const host = options.host?.toLowerCase().replace(/^\[(.*)\]$/, "$1") ?? "127.0.0.1";
+  const airflow = options["airflow-url"] ? airflowAccess(options["airflow-url"], env) : undefined;
+  const typedUrl = options["public-url"];
+  const signIn = signInSettings({
+    host,
+    publicUrl: typedUrl
+      ? webAddress("public-url", typedUrl.includes("://") ? typedUrl : `https://${typedUrl}`)
+      : undefined,
+    switchedOn: switchedOn(options, "sign-in"),
+    demo: !databaseUrl,
+    airflowUrl: airflow?.url,
+    secret: env[variableOf("secret")]?.trim(),
+  });
   return {
-    host: options.host?.toLowerCase().replace(/^\[(.*)\]$/, "$1") ?? "127.0.0.1",
+    host,
+    signIn,
     port,
     dataDir: pathOf(options["data-dir"] ?? "~/.xcom-browser"),
     config: {
       databaseUrl,
       databaseSchema: options["database-schema"],
-      airflow: options["airflow-url"] ? airflowAccess(options["airflow-url"], env) : undefined,
+      // With sign-in the server keeps no credentials of its own, so nothing can fall back to them.
+      airflow: signIn ? { url: signIn.airflowUrl } : airflow,
+      signIn: !!signIn,
       logsDir: options["logs-dir"] && pathOf(options["logs-dir"]),
       xcomStore: options["xcom-store"],
       sensitiveNames: (options["sensitive-names"] ?? "")

@@ -1,4 +1,5 @@
 import { type SQL, sql } from "drizzle-orm";
+import { OPERATOR, requireViewer, type Scope } from "@/lib/auth/viewer";
 import { type Config, getConfig } from "@/lib/config";
 import { AppError, isAppError } from "@/lib/errors";
 import { singleton } from "@/lib/singleton";
@@ -8,6 +9,7 @@ import type { Connection, Driver, DriverError, Limits } from "./drivers/driver";
 import { commaList, type Fields, type RowOf } from "./fields";
 import { detectLayout } from "./layouts/detect";
 import type { Layout } from "./layouts/layout";
+import { withinScope } from "./scope";
 
 const LAYOUT_TTL_MS = 10_000;
 
@@ -16,9 +18,23 @@ export interface Db {
   layout: Layout;
   /** For XCom values and run conf on this layout and engine. */
   values: ValueCodec;
+  /** False when some rows are hidden from the viewer. A table's statistics are then out of bounds. */
+  seesEverything: boolean;
+  /** Whether Airflow was asked, through the option `logsOf`, and lets the viewer read this DAG's logs. */
+  mayReadLogs(dagId: string): boolean;
   /** `select <fields> <rest>` */
   select<F extends Fields>(fields: F, rest: SQL): Promise<RowOf<F>[]>;
   stream<F extends Fields>(fields: F, rest: SQL): AsyncIterable<RowOf<F>>;
+}
+
+export interface ReadOptions extends Partial<Limits> {
+  /** The DAG whose logs `work` will open. */
+  logsOf?: string;
+}
+
+interface Access {
+  scope: Scope;
+  mayReadLogs: Db["mayReadLogs"];
 }
 
 const drivers = singleton("drivers", () => new Map<Config, Promise<Driver>>());
@@ -56,9 +72,26 @@ function currentDriver(): Promise<Driver> {
   return driver;
 }
 
-function session(connection: Connection, dialect: Dialect, layout: Layout): Db {
+/** May wait for Airflow, so it comes before a connection is taken. */
+async function viewerAccess(logsOf?: string): Promise<Access> {
+  const viewer = requireViewer();
+  const scope = await viewer.scope();
+  const logs = logsOf !== undefined && (await viewer.mayReadLogs(logsOf));
+  return { scope, mayReadLogs: (dagId) => viewer === OPERATOR || (logs && dagId === logsOf) };
+}
+
+function session(
+  connection: Connection,
+  dialect: Dialect,
+  layout: Layout,
+  { scope, mayReadLogs }: Access,
+): Db {
   const statement = (fields: Fields, rest: SQL) =>
-    sql`select ${commaList(Object.values(fields).map((field) => field.sql))} ${rest}`;
+    withinScope(
+      sql`select ${commaList(Object.values(fields).map((field) => field.sql))} ${rest}`,
+      scope,
+      dialect.engine,
+    );
   const decoder = <F extends Fields>(fields: F) => {
     const entries = Object.entries(fields);
     return (cells: unknown[]) =>
@@ -68,6 +101,8 @@ function session(connection: Connection, dialect: Dialect, layout: Layout): Db {
     dialect,
     layout,
     values: dialect.values[layout.storage],
+    seesEverything: scope.dags === "all" && scope.xcoms === "all",
+    mayReadLogs,
     select: async (fields, rest) => (await connection.rows(statement(fields, rest))).map(decoder(fields)),
     async *stream(fields, rest) {
       const decode = decoder(fields);
@@ -77,10 +112,12 @@ function session(connection: Connection, dialect: Dialect, layout: Layout): Db {
 }
 
 /**
- * The only way to Airflow's database: read-only, with a time limit on each statement.
+ * The only way to Airflow's database: read-only, with a time limit on each statement, and showing only
+ * the rows that the viewer may read.
  * `work` holds a connection, so it must not call `read` again or wait on anything slow.
  */
-export async function read<T>(work: (db: Db) => Promise<T>, options: Partial<Limits> = {}): Promise<T> {
+export async function read<T>(work: (db: Db) => Promise<T>, options: ReadOptions = {}): Promise<T> {
+  const access = await viewerAccess(options.logsOf);
   const driver = await currentDriver();
   const limits = { timeoutMs: getConfig().queryTimeoutMs, ...options };
   const remembered = layouts.get(driver);
@@ -89,7 +126,7 @@ export async function read<T>(work: (db: Db) => Promise<T>, options: Partial<Lim
     return await driver.readOnly(limits, async (connection) => {
       const layout = known ?? (await detectLayout(connection, driver.dialect));
       if (!known) layouts.set(driver, { layout, expires: Date.now() + LAYOUT_TTL_MS });
-      return work(session(connection, driver.dialect, layout));
+      return work(session(connection, driver.dialect, layout, access));
     });
   } catch (error) {
     if (limits.signal?.aborted) throw new AppError("cancelled", "The request was cancelled.", 499);

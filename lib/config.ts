@@ -7,6 +7,8 @@ export interface AirflowAccess {
   username?: string;
   password?: string;
   token?: string;
+  /** They are those of someone who signed in, not the server's own. */
+  personal?: boolean;
 }
 
 export interface Config {
@@ -21,6 +23,8 @@ export interface Config {
   sensitiveNames: string[];
   queryTimeoutMs: number;
   readOnly: boolean;
+  /** Every read needs a viewer, and `airflow` holds no credentials. */
+  signIn?: boolean;
   /** Settings in `airflow.cfg` that could not be followed, each with what to do instead. */
   notices: string[];
 }

@@ -2,6 +2,7 @@ import { opendir } from "node:fs/promises";
 import { parseDatabaseUrl, placeOf } from "@/db/database-url";
 import { databaseStatus } from "@/db/queries/database-status";
 import { type AirflowCheck, checkAirflow } from "@/lib/airflow/check";
+import { type DagSet, requireViewer, type Viewer } from "@/lib/auth/viewer";
 import { type Config, getConfig } from "@/lib/config";
 import { attempt } from "@/lib/errors";
 
@@ -55,23 +56,44 @@ async function logs({ logsDir }: Config, api: AirflowCheck): Promise<Omit<Findin
   }
 }
 
-function triggering({ demo, readOnly, airflow }: Config, api: AirflowCheck): Omit<Finding, "subject"> {
+function triggering(
+  { demo, readOnly, airflow, signIn }: Config,
+  api: AirflowCheck,
+): Omit<Finding, "subject"> {
   if (readOnly) return { state: "off", detail: "Turned off by --read-only." };
   if (demo) return { state: "ok", detail: "The demo's runner executes the examples" };
+  if (signIn && api.version) return { state: "ok", detail: "Everyone triggers and edits as themselves" };
   if (api.credentialsWork)
     return { state: "ok", detail: "Airflow accepts the credentials; it checks permissions at each trigger" };
   return { state: airflow ? "failed" : "off", detail: api.problem?.message ?? "" };
 }
 
+async function signIn(config: Config, viewer: Viewer): Promise<Omit<Finding, "subject">> {
+  if (!config.signIn)
+    return { state: "off", detail: "Only this machine can connect. To share, pass --public-url." };
+  if (!viewer.client) return { state: "ok", detail: "People sign in with their Airflow accounts" };
+  const { dags, xcoms } = await viewer.scope();
+  const count = (set: DagSet) =>
+    set === "all" ? "all DAGs" : `${set.length} DAG${set.length === 1 ? "" : "s"}`;
+  return {
+    state: "ok",
+    detail: `Airflow lets you read the runs of ${count(dags)} and the XComs of ${count(xcoms)}`,
+  };
+}
+
 /** What the status page and `xcom-browser check` both report. */
 export async function findings(): Promise<Finding[]> {
   const config = getConfig();
-  const [found, api] = await Promise.all([database(config), checkAirflow()]);
+  const viewer = requireViewer();
+  const [found, checked] = await Promise.all([database(config), checkAirflow()]);
+  // With sign-in the command has no credentials of its own to try: people bring theirs.
+  const api = config.signIn && checked.version ? { ...checked, credentialsWork: true } : checked;
   return [
     ...found,
     { subject: "Airflow", ...version(config, api) },
     { subject: "Logs", ...(await logs(config, api)) },
     { subject: "Triggering", ...triggering(config, api) },
+    { subject: "Sign-in", ...(await signIn(config, viewer)) },
     ...config.notices.map((detail): Finding => ({ subject: "Setting", state: "failed", detail })),
   ];
 }

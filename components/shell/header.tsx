@@ -1,10 +1,11 @@
 "use client";
 
-import { CircleHelp, Globe, Monitor, Moon, Search, Sun } from "lucide-react";
+import { CircleHelp, Globe, LogOut, Monitor, Moon, Search, Sun } from "lucide-react";
 import dynamic from "next/dynamic";
 import Link from "next/link";
 import { usePathname } from "next/navigation";
 import { useState } from "react";
+import { SIGN_OUT_PATH } from "@/lib/auth/form";
 import { Button } from "../ui/button";
 import { usePreferences } from "../ui/preferences";
 import { useShortcuts } from "../ui/use-shortcuts";
@@ -19,7 +20,15 @@ const THEMES = {
   dark: { Icon: Moon, next: "system" },
 } as const;
 
-export function Header({ demo, readOnly }: { demo: boolean; readOnly: boolean }) {
+interface HeaderProps {
+  demo: boolean;
+  readOnly: boolean;
+  /** The name of whoever signed in. */
+  user?: string;
+  signedOut: boolean;
+}
+
+export function Header({ demo, readOnly, user, signedOut }: HeaderProps) {
   const path = usePathname();
   const [{ theme, zone }, change] = usePreferences();
   const [dialog, setDialog] = useState<"help" | "palette">();
@@ -30,7 +39,11 @@ export function Header({ demo, readOnly }: { demo: boolean; readOnly: boolean })
       <span className="font-semibold">XCom Browser</span>
       {demo && <span className="tag">Demo</span>}
       {readOnly && <span className="tag">Read-only</span>}
-      <nav aria-label="Pages" className="flex overflow-x-auto max-md:order-last max-md:w-full">
+      <nav
+        aria-label="Pages"
+        hidden={signedOut}
+        className="flex overflow-x-auto max-md:order-last max-md:w-full"
+      >
         {PAGES.map(({ href, label }) => (
           <Link
             key={href}
@@ -68,6 +81,13 @@ export function Header({ demo, readOnly }: { demo: boolean; readOnly: boolean })
         <Button variant="quiet" aria-label="Help" title="Help (?)" onClick={() => setDialog("help")}>
           <CircleHelp size={14} />
         </Button>
+        {user && (
+          <form method="post" action={SIGN_OUT_PATH} className="flex">
+            <Button type="submit" variant="quiet" aria-label={`Sign out ${user}`} title="Sign out">
+              <span className="max-w-32 truncate max-sm:hidden">{user}</span> <LogOut size={14} />
+            </Button>
+          </form>
+        )}
       </div>
       {dialog === "help" && <HelpDialog onClose={() => setDialog(undefined)} />}
       {dialog === "palette" && <Palette onClose={() => setDialog(undefined)} />}

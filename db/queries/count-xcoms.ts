@@ -10,7 +10,9 @@ import { walkRuns } from "../xcoms/walk-runs";
 const EXACT_UP_TO = 10_000;
 const BUDGET_MS = 500;
 
+/** Zero when unknown, as it is to someone who may not read them all. */
 export async function estimatedXcoms(db: Db): Promise<number> {
+  if (!db.seesEverything) return 0;
   const tables = db.layout.xcomSources.map((source) => getTableName(source.value.table));
   const estimates = tables.map((table) => sql`coalesce(${db.dialect.estimatedRows(table)}, 0)`);
   const [row] = await db.select({ total: num(sql.join(estimates, sql` + `)) }, sql``);

@@ -45,7 +45,8 @@ async function valueLimit(db: Db, tables: string[]): Promise<StorageFacts["limit
 
 export async function storageFacts(db: Db): Promise<StorageFacts> {
   const tables = db.layout.xcomSources.map((source) => getTableName(source.value.table));
-  const [disk] = await db.select({ bytes: nullable(num(DISK_BYTES[db.dialect.engine](tables))) }, sql``);
+  const size = db.seesEverything ? DISK_BYTES[db.dialect.engine](tables) : sql`null`;
+  const [disk] = await db.select({ bytes: nullable(num(size)) }, sql``);
   return {
     limit: await valueLimit(db, tables),
     diskBytes: disk?.bytes ?? null,

@@ -22,6 +22,10 @@ const regionId = (column: SQLWrapper): Field<string | null> =>
 
 /** Without `attemptId`, a task in a loop is taken at its last iteration. */
 export async function taskLogFacts(db: Db, task: TaskRef, attemptId?: string): Promise<TaskLogFacts> {
+  if (!db.mayReadLogs(task.dagId)) {
+    const message = `Airflow does not let you read the logs of ${task.dagId}. That needs read on the DAG and on Task Logs.`;
+    throw new AppError("logs_forbidden", message, 403);
+  }
   const run = await runFacts(db, task);
   const rows = await db.select(
     {

@@ -28,6 +28,8 @@ export interface HomeOptions {
   extraDags?: string[];
   /** For every Airflow process: `AIRFLOW__*` settings, `COINGECKO_URL`. */
   env?: Environment;
+  /** The FAB auth manager on Airflow 3 too. */
+  fab?: boolean;
 }
 
 /** An Airflow home with its configuration, DAG files and an empty database. No Airflow process runs yet. */
@@ -71,7 +73,7 @@ function environment(home: string, venv: string, extra: Environment = {}): NodeJ
 
 export async function createHome(options: HomeOptions = {}): Promise<AirflowHome> {
   const { version = NEWEST, engine = "postgres", extraDags = [] } = options;
-  const venv = await installAirflow(version);
+  const venv = await installAirflow(version, options.fab);
   const databaseServer = await { postgres: startPostgres, mysql: startMysql, sqlite: () => undefined }[
     engine
   ]();
@@ -80,7 +82,8 @@ export async function createHome(options: HomeOptions = {}): Promise<AirflowHome
   const port = await freePort();
   const password = randomBytes(12).toString("hex");
 
-  const settings = airflowSettings({ version, databaseUrl, port, secret: randomBytes(64).toString("hex") });
+  const secret = randomBytes(64).toString("hex");
+  const settings = airflowSettings({ version, databaseUrl, port, secret, fab: options.fab });
   await writeFile(path.join(home, "airflow.cfg"), toIni(settings));
   await writeFile(
     path.join(home, "simple_auth_manager_passwords.json.generated"),

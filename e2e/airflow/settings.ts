@@ -11,10 +11,11 @@ interface Site {
   databaseUrl: string;
   port: number;
   secret: string;
+  fab?: boolean;
 }
 
 /** Loopback only, few processes, and little work while idle. */
-export function airflowSettings({ version, databaseUrl, port, secret }: Site): Settings {
+export function airflowSettings({ version, databaseUrl, port, secret, fab }: Site): Settings {
   const url = `http://127.0.0.1:${port}`;
   const isSqlite = databaseUrl.startsWith("sqlite");
   const core = {
@@ -54,6 +55,7 @@ export function airflowSettings({ version, databaseUrl, port, secret }: Site): S
   return {
     core: {
       ...core,
+      ...(fab && { auth_manager: "airflow.providers.fab.auth_manager.fab_auth_manager.FabAuthManager" }),
       simple_auth_manager_users: `${USERNAME}:admin,viewer:viewer`,
       execution_api_server_url: `${url}/execution/`,
     },

@@ -18,12 +18,17 @@ export const startScheduler = (airflow: AirflowHome, env?: Environment) =>
 export const startTriggerer = (airflow: AirflowHome) => airflow.serve(["triggerer", "--skip-serve-logs"]);
 
 export async function startApi(airflow: AirflowHome): Promise<void> {
-  const { version, airflowUrl, username, password } = airflow;
-  const [command, api] = isAirflow2(version) ? ["webserver", "v1"] : ["api-server", "v2"];
+  const { version, username, password } = airflow;
   if (isAirflow2(version)) {
     const profile = ["-r", "Admin", "-f", "Test", "-l", "Admin", "-e", "admin@example.com"];
     await airflow.airflow(["users", "create", "-u", username, "-p", password, ...profile]);
   }
+  await serveApi(airflow);
+}
+
+export async function serveApi(airflow: AirflowHome): Promise<void> {
+  const { version, airflowUrl } = airflow;
+  const [command, api] = isAirflow2(version) ? ["webserver", "v1"] : ["api-server", "v2"];
   const answers = async () => (await fetch(`${airflowUrl}/api/${api}/version`)).ok;
   await airflow.serve([command]).until(`Airflow's ${command}`, answers);
 }

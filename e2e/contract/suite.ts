@@ -7,6 +7,7 @@ import { listingContract } from "./listing";
 import { logsContract } from "./logs";
 import { pullContract } from "./pull";
 import { runContract } from "./run";
+import { scopeContract } from "./scope";
 import { searchContract } from "./search";
 import { storageContract } from "./storage";
 
@@ -18,6 +19,7 @@ export function contractSuite(name: FixtureName, server?: () => DatabaseServer):
     searchContract();
     runContract(name);
     pullContract(name);
+    scopeContract();
     acrossRunsContract();
     logsContract(name);
     storageContract();

@@ -9,6 +9,7 @@ const { values } = parseArgs({
 const version = parseVersion(values.version);
 // Here, so that a first install does not count against the tests' time limits.
 await installAirflow(version);
+await installAirflow(version, true);
 const { status } = spawnSync("npx", ["playwright", "test", "-c", "e2e/live/playwright.config.ts"], {
   stdio: "inherit",
   env: { ...process.env, LIVE_AIRFLOW_VERSION: version },

@@ -53,6 +53,10 @@ export function loadDump(name: string, url: string): Promise<void> {
   return execute(url, `${unzipped(name, "metadata.sql.gz")}${reset}`);
 }
 
+/** Into `logs` in that folder. */
+export const unpackLogs = (name: string, folder: string) =>
+  run("tar", ["-xzf", fixturePath(name, "logs.tar.gz"), "-C", folder]);
+
 let created = 0;
 
 export async function createDatabase(server: DatabaseServer): Promise<string> {
@@ -66,7 +70,7 @@ export async function openFixture(name: string, server?: DatabaseServer): Promis
   const folder = await mkdtemp(join(tmpdir(), "xcom-fixture-"));
   const logsDir = join(folder, "logs");
   await mkdir(logsDir);
-  await run("tar", ["-xzf", fixturePath(name, "logs.tar.gz"), "-C", folder]);
+  await unpackLogs(name, folder);
   const remove = () => rm(folder, { recursive: true, force: true });
 
   if (existsSync(fixturePath(name, "airflow.db.gz"))) {

@@ -1,3 +1,4 @@
+import { currentViewer } from "../auth/viewer";
 import type { AirflowAccess } from "../config";
 import { AppError } from "../errors";
 import { singleton } from "../singleton";
@@ -74,7 +75,17 @@ export class AirflowClient {
     throw credentialsRefused(this.access, api.generation, response.status);
   }
 
-  private async authorised(api: AirflowApi, request: ApiRequest): Promise<Response> {
+  /** Airflow's answer, whatever its status. */
+  async ask(request: ApiRequest): Promise<Response> {
+    return this.authorised(await this.api(), request, [401]);
+  }
+
+  /** A new token for the name and password. Airflow 2 has none. */
+  async token(): Promise<string | undefined> {
+    return (await this.api()).generation === 2 ? this.signIn.fetchToken() : undefined;
+  }
+
+  private async authorised(api: AirflowApi, request: ApiRequest, renewOn = [401, 403]): Promise<Response> {
     const { method, body, accept = "application/json", timeoutMs = this.timeoutMs } = request;
     const query = request.query ? `?${new URLSearchParams(request.query)}` : "";
     const url = `${this.access.url}/api/v${api.generation}/${request.path.map(segment).join("/")}${query}`;
@@ -88,7 +99,7 @@ export class AirflowClient {
     };
     const response = await sendOnce();
     // An expired token gets 401, but one signed with a key that has since changed gets 403.
-    if (!isDenied(response) || !this.signIn.forgetToken()) return response;
+    if (!renewOn.includes(response.status) || !this.signIn.forgetToken()) return response;
     await response.body?.cancel();
     return sendOnce();
   }
@@ -98,8 +109,10 @@ export function runPath({ dagId, runId }: RunRef): string[] {
   return ["dags", dagId, "dagRuns", runId];
 }
 
-/** One client for each configuration, so that its token and version are kept between requests. */
+/** The signed-in person's client, or else one for each configuration, which keeps its token between requests. */
 export function airflowClient(access: AirflowAccess): AirflowClient {
+  const own = currentViewer()?.client;
+  if (own) return own;
   const clients = singleton("airflow-clients", () => new WeakMap<AirflowAccess, AirflowClient>());
   const client = clients.get(access) ?? new AirflowClient(access);
   clients.set(access, client);

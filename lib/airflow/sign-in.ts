@@ -34,7 +34,7 @@ export class SignIn {
     return renewable;
   }
 
-  private async fetchToken(): Promise<string> {
+  async fetchToken(): Promise<string> {
     const { url, username, password = "" } = this.access;
     // An Airflow that makes everyone an admin hands a token to a plain GET.
     const init = username
@@ -45,7 +45,7 @@ export class SignIn {
         }
       : {};
     const response = await send(`${url}/auth/token`, init, this.timeoutMs);
-    if (response.status >= 500) throw await refusal(response);
+    if (response.status >= 500 || response.status === 429) throw await refusal(response);
     // The body of a refusal is never shown: a validation error would repeat the password.
     const token = (await jsonBody(response))?.access_token;
     if (typeof token === "string") return token;
@@ -58,7 +58,12 @@ export function credentialsRefused(access: AirflowAccess, generation: 1 | 2, sta
   return new AppError("airflow_credentials", explain(access, generation, status), 502);
 }
 
-function explain({ username, token }: AirflowAccess, generation: 1 | 2, status: number): string {
+function explain({ username, token, personal }: AirflowAccess, generation: 1 | 2, status: number): string {
+  if (personal) {
+    return status === 403
+      ? "Airflow does not let you do this. Triggering needs edit on the DAG and create on DAG Runs; changing an XCom needs edit on the DAG and that action on XComs."
+      : "Airflow no longer accepts your sign-in. Sign out, then sign in again.";
+  }
   const basicAuth =
     generation === 1
       ? " Airflow 2 also needs basic auth, which is off by default: set AIRFLOW__API__AUTH_BACKENDS=airflow.api.auth.backend.basic_auth,airflow.api.auth.backend.session and restart its webserver."

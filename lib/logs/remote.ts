@@ -27,9 +27,9 @@ export interface RemoteLog {
 
 const kept = singleton("remote-logs", () => new Map<string, { log: Promise<RemoteLog>; size: number }>());
 
-/** Kept for a while, so that scrolling and searching do not fetch it again. */
+/** Kept for a while, for the same credentials, so that scrolling and searching do not fetch it again. */
 export function fetchRemoteLog(client: AirflowClient, request: RemoteRequest): Promise<RemoteLog> {
-  const key = JSON.stringify([client.access.url, request]);
+  const key = JSON.stringify([client.access, request]);
   const known = kept.get(key);
   if (known) return known.log;
 

@@ -1,10 +1,13 @@
 import { databaseStatus } from "@/db/queries/database-status";
+import { getConfig } from "@/lib/config";
 import { AppError, toAppError } from "@/lib/errors";
 import { route } from "../route-helpers";
 
 export const GET = route(async () => {
   await databaseStatus().catch((error) => {
     const { code, message } = toAppError(error);
+    // With sign-in, this is the one answer that strangers get.
+    if (getConfig().signIn) throw new AppError("unavailable", "The database cannot be read.", 503);
     throw new AppError(code, message, 503);
   });
   return { status: "ok" };

@@ -1,0 +1,114 @@
+/** Stands in front of Next when sign-in is on, and says whom each request is for. */
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { text } from "node:stream/consumers";
+import { stringifySetCookie } from "cookie";
+import { countDags } from "@/db/queries/count-dags";
+import { Accounts, isRefusal } from "@/lib/auth/accounts";
+import {
+  credentialsInForm,
+  credentialsInHeader,
+  localPath,
+  PROBLEM_COOKIE,
+  SIGN_IN_PATH,
+  SIGN_OUT_PATH,
+} from "@/lib/auth/form";
+import { SessionCookies } from "@/lib/auth/session";
+import { NOBODY, notSignedIn, OPERATOR, type Viewer, withViewer } from "@/lib/auth/viewer";
+import { AppError, toAppError } from "@/lib/errors";
+import { withParams } from "@/lib/url";
+import { overTls, refuse } from "./request-guard";
+import type { SignInSettings } from "./sign-in-settings";
+
+export type Handler = (request: IncomingMessage, response: ServerResponse) => unknown;
+
+const OPEN_PATHS = /^\/(sign-in|icon\.svg|_next\/static(\/[\w~@%[\]-][\w.~@%[\]-]*)+)$/;
+const MAX_FORM_BYTES = 32 * 1024;
+
+export function behindSignIn(app: Handler, { secret, airflowUrl, publicUrl }: SignInSettings): Handler {
+  const accounts = new Accounts(airflowUrl, () => withViewer(OPERATOR, countDags));
+  const sessions = new SessionCookies(secret, airflowUrl);
+
+  const isSecure = ({ headers }: IncomingMessage) =>
+    publicUrl ? publicUrl.startsWith("https:") : overTls(headers);
+
+  /** The last entry is the one that the proxy added; the client may have made up the others. */
+  function addressOf({ headers, socket }: IncomingMessage): string {
+    const forwarded =
+      publicUrl &&
+      String(headers["x-forwarded-for"] ?? "")
+        .split(",")
+        .at(-1);
+    return (forwarded || socket.remoteAddress || "").trim().slice(0, 64);
+  }
+
+  function redirect(response: ServerResponse, location: string, cookies: string[]): void {
+    response.writeHead(303, { location, "set-cookie": cookies, "cache-control": "no-store" }).end();
+  }
+
+  function toForm(response: ServerResponse, next: string, problem = "", cookies: string[] = []): void {
+    const note = stringifySetCookie(PROBLEM_COOKIE, problem.slice(0, 600), {
+      maxAge: problem ? 10 : 0,
+      path: SIGN_IN_PATH,
+      httpOnly: true,
+      sameSite: "lax",
+    });
+    redirect(response, withParams(SIGN_IN_PATH, { next: next === "/" ? null : next }), [note, ...cookies]);
+  }
+
+  async function signIn(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    if (!(Number(request.headers["content-length"]) <= MAX_FORM_BYTES))
+      throw new AppError("form_too_large", "A sign-in form must state its length, of at most 32 KB.", 413);
+    const form = new URLSearchParams(await text(request));
+    const next = localPath(form.get("next"));
+    try {
+      const session = await accounts.signIn(credentialsInForm(form), addressOf(request));
+      redirect(response, next, await sessions.write(session, isSecure(request)));
+    } catch (error) {
+      toForm(response, next, toAppError(error).message);
+    }
+  }
+
+  /** The cookie comes first, because a proxy may add an Authorization header of its own. */
+  async function identify(request: IncomingMessage, response: ServerResponse): Promise<Viewer> {
+    const session = await sessions.read(request.headers.cookie, isSecure(request));
+    if (!session) {
+      const credentials = credentialsInHeader(request.headers.authorization);
+      if (!credentials) throw notSignedIn();
+      return accounts.verify(credentials, addressOf(request));
+    }
+    try {
+      return { ...(await accounts.verify(session.credentials)), name: session.name };
+    } catch (error) {
+      if (!isRefusal(error)) throw error;
+      response.setHeader("set-cookie", await sessions.write(undefined, isSecure(request)));
+      throw notSignedIn();
+    }
+  }
+
+  return async (request, response) => {
+    const path = request.url?.split("?")[0] ?? "";
+    const reads = request.method === "GET" || request.method === "HEAD";
+    const serve = (viewer?: Viewer) => withViewer(viewer, () => app(request, response));
+    let viewer: Viewer;
+    try {
+      if (reads && OPEN_PATHS.test(path)) return serve();
+      if (reads && path === "/api/health") return serve(NOBODY);
+      if (request.method === "POST" && path === SIGN_IN_PATH) return await signIn(request, response);
+      if (request.method === "POST" && path === SIGN_OUT_PATH)
+        return toForm(response, "/", "", await sessions.write(undefined, isSecure(request)));
+      viewer = await identify(request, response);
+    } catch (thrown) {
+      const error = toAppError(thrown);
+      const isPage = reads && request.headers.accept?.includes("text/html");
+      if (!isPage) return refuse(response, error);
+      const ended = [response.getHeader("set-cookie") ?? []].flat().map(String);
+      return toForm(
+        response,
+        localPath(request.url),
+        error.code === "not_signed_in" ? "" : error.message,
+        ended,
+      );
+    }
+    return serve(viewer);
+  };
+}

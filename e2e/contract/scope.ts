@@ -1,0 +1,97 @@
+import { text as textOf } from "node:stream/consumers";
+import { getTableName, is, sql } from "drizzle-orm";
+import { PgTable, pgTable } from "drizzle-orm/pg-core";
+import { expect, onTestFinished, test } from "vitest";
+import { num } from "@/db/fields";
+import { countDags } from "@/db/queries/count-dags";
+import { countXcoms } from "@/db/queries/count-xcoms";
+import { estimateStorage } from "@/db/queries/estimate-storage";
+import { exportXcoms } from "@/db/queries/export-xcoms";
+import { runWithTasks } from "@/db/queries/run-with-tasks";
+import { streamStoredValue } from "@/db/queries/stored-value";
+import { suggestNames } from "@/db/queries/suggest-names";
+import { taskLogFacts } from "@/db/queries/task-log-facts";
+import { read } from "@/db/read";
+import * as tables from "@/db/schema/airflow";
+import * as tables34 from "@/db/schema/airflow34";
+import { type DagSet, NOBODY, withViewer } from "@/lib/auth/viewer";
+import { getConfig } from "@/lib/config";
+import { NO_FILTER } from "@/lib/grid/filter";
+import { requestOf, rowsOf } from "../support/listing";
+
+const OWN = ["fan_out", "payload_sizes"];
+const AWKWARD_NAMES = ['a","dag_xcom', "b\\", "c'?$1", "한"];
+const runId = "manual__2026-11-01T00:00:00+00:00";
+
+const seeing = <T>(dags: DagSet, xcoms: DagSet, work: () => T) =>
+  withViewer({ scope: async () => ({ dags, xcoms }), mayReadLogs: async (id) => id === "fan_out" }, work);
+const limited = <T>(work: () => T) => seeing(OWN, [...OWN, ...AWKWARD_NAMES], work);
+
+const rowsIn = (from: PgTable | string) =>
+  read(async (db) => {
+    const table = typeof from === "string" ? sql.raw(from) : from;
+    return (await db.select({ rows: num(sql`count(*)`) }, sql`from ${table}`))[0]?.rows;
+  });
+
+export function scopeContract(): void {
+  test("a limited viewer gets exactly the rows that filtering by their DAGs gives", async () => {
+    const filters = [{}, { sort: "size" }, { sort: "key" }, { q: "1" }, { key_has: "RE" }, { task_has: "a" }];
+    for (const filter of filters) {
+      const expected = await rowsOf({ ...filter, dag: OWN });
+      expect(expected.length, JSON.stringify(filter)).toBeGreaterThan(0);
+      expect(await limited(() => rowsOf(filter))).toEqual(expected);
+    }
+    expect(await limited(() => textOf(exportXcoms(requestOf({}), "csv")))).toBe(
+      await textOf(exportXcoms(requestOf({ dag: OWN }), "csv")),
+    );
+    const count = (await rowsOf({ dag: OWN })).length;
+    expect(await limited(() => countXcoms(NO_FILTER))).toEqual({ count, accuracy: "exact" });
+    expect((await limited(() => suggestNames(NO_FILTER, "dag", ""))).names).toEqual(OWN);
+    const storage = await limited(estimateStorage);
+    expect([storage.dags.map((dag) => dag.dagId).sort(), storage.diskBytes]).toEqual([OWN, null]);
+  });
+
+  test("a hidden DAG's XCom, run and log cannot be had by their names", async () => {
+    const [hidden] = await rowsOf({ dag: "dag_xcom" });
+    const task = { dagId: "dag_xcom", runId, taskId: "ringkas", mapIndex: -1 };
+    const missing = { status: 404 };
+    await expect(limited(() => textOf(streamStoredValue(hidden?.id ?? "")))).rejects.toMatchObject(missing);
+    await expect(limited(() => runWithTasks(task))).rejects.toMatchObject(missing);
+    for (const logsOf of [undefined, "dag_xcom", "fan_out"]) {
+      const facts = seeing("all", "all", () => read((db) => taskLogFacts(db, task), { logsOf }));
+      await expect(facts).rejects.toMatchObject({ code: "logs_forbidden" });
+    }
+  });
+
+  test("runs can be read without their XComs", async () => {
+    expect(await seeing("all", [], () => rowsOf())).toEqual([]);
+    const { tasks } = await seeing("all", [], () => runWithTasks({ dagId: "dag_xcom", runId }));
+    expect(tasks.map((task) => task.taskId)).toContain("ringkas");
+    expect(await countDags()).toBeGreaterThan(8);
+  });
+
+  test("every table is narrowed, however a query names it", async () => {
+    const layout = await read(async (db) => db.layout);
+    const all = [...Object.values(tables), ...Object.values(tables34)].filter((table) => is(table, PgTable));
+    const before34 = ["xcom", "rendered_task_instance_fields", "task_instance_history"];
+    const only34 = /^(dynamic_region|xcom_v|rtif_v|legacy_)/;
+    for (const table of all) {
+      const name = getTableName(table);
+      if (name === "log_template" || (layout.takesTriesBack && name === "task_instance_history")) continue;
+      if (layout.name === "3.4" ? before34.includes(name) : only34.test(name)) continue;
+      for (const from of [table, name]) expect(await withViewer(NOBODY, () => rowsIn(from)), name).toBe(0);
+      expect(await seeing(["unknown"], ["unknown"], () => rowsIn(table)), name).toBe(0);
+    }
+  });
+
+  test("a table without a rule, a table's statistics and a read for nobody are refused", async () => {
+    await expect(rowsIn(pgTable("connection", {}))).rejects.toThrow(/no rule/);
+    const estimate = () => read((db) => db.select({ rows: num(db.dialect.estimatedRows("dag_run")) }, sql``));
+    await expect(limited(estimate)).rejects.toThrow(/seesEverything/);
+    getConfig().signIn = true;
+    onTestFinished(() => {
+      getConfig().signIn = false;
+    });
+    await expect(rowsOf()).rejects.toMatchObject({ code: "not_signed_in" });
+  });
+}

@@ -1,0 +1,96 @@
+import { type AirflowHome, createHome } from "../airflow/home";
+import { isAirflow2 } from "../airflow/install";
+import { serveApi } from "../airflow/start";
+import { loadDump, unpackLogs } from "../support/fixtures";
+import { startProduct } from "../support/product";
+import { test as base } from "../support/test";
+import { VERSION } from "./live";
+
+const read = (...resources: string[]) => resources.map((resource) => ["can_read", resource]);
+const RUNS = read("DAG Runs", "Task Instances");
+const READER = [...RUNS, ...read("XComs", "Task Logs")];
+const WRITER = [
+  ["can_create", "DAG Runs"],
+  ...["can_create", "can_edit", "can_delete"].map((action) => [action, "XComs"]),
+];
+
+/** Each is named for how it stands to `dag_xcom`. */
+const USERS = {
+  everything: [...READER, ...read("DAGs")],
+  insider: [...READER, ...WRITER, ...read("DAG:dag_xcom"), ["can_edit", "DAG:dag_xcom"]],
+  // Airflow 2 lists a DAG to someone who may edit it but not read it.
+  outsider: [...READER, ...WRITER, ...read("DAG:fan_out"), ["can_edit", "DAG:payload_sizes"]],
+  no_xcoms: [...RUNS, ...read("DAGs", "Task Logs")],
+  no_logs: [...RUNS, ...read("DAG:dag_xcom", "XComs")],
+  no_runs: read("DAGs", "XComs"),
+  leaver: [...READER, ...read("DAG:dag_xcom", "DAG:fan_out")],
+};
+
+export type User = keyof typeof USERS;
+
+export interface Fab {
+  airflow: AirflowHome;
+  /** Two instances that share a secret. The second has no log folder. */
+  url: string;
+  secondUrl: string;
+  /** As a script would ask: with a token on Airflow 3, and with basic auth on Airflow 2. */
+  authorization(user: User): Promise<string>;
+}
+
+async function authorizationOf({ airflowUrl, password }: AirflowHome, username: User): Promise<string> {
+  if (isAirflow2(VERSION)) return `Basic ${btoa(`${username}:${password}`)}`;
+  const response = await fetch(`${airflowUrl}/auth/token`, {
+    method: "POST",
+    headers: { "content-type": "application/json" },
+    body: JSON.stringify({ username, password }),
+  });
+  return `Bearer ${(await response.json()).access_token}`;
+}
+
+/** Airflow's API with the FAB auth manager, over a recorded database. Nothing is scheduled. */
+export const test = base.extend<object, { fab: Fab }>({
+  fab: [
+    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's dependencies from this pattern
+    async ({}, use) => {
+      const recording = `${VERSION.replace(/\.\d+$/, "")}-postgres`;
+      // Small pages, so that a list of DAGs takes several.
+      const env = { AIRFLOW__API__MAXIMUM_PAGE_LIMIT: "5", AIRFLOW__API__FALLBACK_PAGE_LIMIT: "5" };
+      const airflow = await createHome({ version: VERSION, fab: true, env });
+      try {
+        await loadDump(recording, airflow.databaseUrl);
+        await unpackLogs(recording, airflow.home);
+        if (!isAirflow2(VERSION)) await airflow.airflow(["fab-db", "migrate"]);
+        await airflow.python("create_users.py", [airflow.password, JSON.stringify(USERS)]);
+        const start = (...args: string[]) =>
+          startProduct(
+            [
+              "--sign-in",
+              "--database-url",
+              airflow.databaseUrl,
+              "--airflow-url",
+              airflow.airflowUrl,
+              ...args,
+            ],
+            {
+              XCOM_BROWSER_SECRET: airflow.password.repeat(2),
+              // These must never be used.
+              XCOM_BROWSER_AIRFLOW_USERNAME: "insider",
+              XCOM_BROWSER_AIRFLOW_PASSWORD: airflow.password,
+            },
+          );
+        const [first, second] = await Promise.all([
+          start("--logs-dir", airflow.logsDir),
+          start(),
+          serveApi(airflow),
+        ]);
+        const headers: Partial<Record<User, Promise<string>>> = {};
+        const authorization = (user: User) => (headers[user] ??= authorizationOf(airflow, user));
+        await use({ airflow, url: first.url, secondUrl: second.url, authorization });
+        await Promise.all([first.stop(), second.stop()]);
+      } finally {
+        await airflow.stop();
+      }
+    },
+    { scope: "worker", timeout: 600_000 },
+  ],
+});

@@ -1,0 +1,52 @@
+import { AsyncLocalStorage } from "node:async_hooks";
+import type { AirflowClient } from "../airflow/client";
+import { getConfig } from "../config";
+import { AppError } from "../errors";
+import { singleton } from "../singleton";
+
+export type DagSet = "all" | readonly string[];
+
+export interface Scope {
+  /** The DAGs whose runs and tasks may be read. */
+  dags: DagSet;
+  /** Those of them whose XComs may be read too. */
+  xcoms: DagSet;
+}
+
+/** Whom the current request is for. Its answers are asked for at each read, so that a long download is cut off too. */
+export interface Viewer {
+  name?: string;
+  /** Calls Airflow with this person's own credentials. */
+  client?: AirflowClient;
+  scope(): Promise<Scope>;
+  mayReadLogs(dagId: string): Promise<boolean>;
+}
+
+const seeing = (dags: DagSet): Viewer => ({
+  scope: async () => ({ dags, xcoms: dags }),
+  mayReadLogs: async () => dags === "all",
+});
+
+/** Whoever started the command, and so holds the database's password. */
+export const OPERATOR = seeing("all");
+/** May learn that the database answers, and nothing that is in it. */
+export const NOBODY = seeing([]);
+
+const storage = singleton("viewer", () => new AsyncLocalStorage<Viewer | undefined>());
+
+export const withViewer = <T>(viewer: Viewer | undefined, work: () => T): T => storage.run(viewer, work);
+
+export const currentViewer = (): Viewer | undefined => storage.getStore();
+
+export const notSignedIn = () =>
+  new AppError(
+    "not_signed_in",
+    "You are not signed in, or your session has ended. Reload the page to sign in; a script sends an Authorization header.",
+    401,
+  );
+
+export function requireViewer(): Viewer {
+  const viewer = currentViewer() ?? (getConfig().signIn ? undefined : OPERATOR);
+  if (!viewer) throw notSignedIn();
+  return viewer;
+}
