@@ -20,12 +20,17 @@ const regionId = (column: SQLWrapper): Field<string | null> =>
     decode: (cell) => (cell instanceof Uint8Array ? Buffer.from(cell).toString("hex") : String(cell)),
   });
 
-/** Without `attemptId`, a task in a loop is taken at its last iteration. */
+/** Every read of a log starts here, so this is where the permission for logs is required. */
 export async function taskLogFacts(db: Db, task: TaskRef, attemptId?: string): Promise<TaskLogFacts> {
   if (!db.mayReadLogs(task.dagId)) {
     const message = `Airflow does not let you read the logs of ${task.dagId}. That needs read on the DAG and on Task Logs.`;
     throw new AppError("logs_forbidden", message, 403);
   }
+  return attemptFacts(db, task, attemptId);
+}
+
+/** Without `attemptId`, a task in a loop is taken at its last iteration. */
+async function attemptFacts(db: Db, task: TaskRef, attemptId?: string): Promise<TaskLogFacts> {
   const run = await runFacts(db, task);
   const rows = await db.select(
     {
@@ -69,6 +74,9 @@ export async function taskLogFacts(db: Db, task: TaskRef, attemptId?: string): P
     }),
   };
 }
+
+export const attemptRegion = async (db: Db, task: TaskRef, attemptId: string) =>
+  (await attemptFacts(db, task, attemptId)).region;
 
 async function runFacts(db: Db, ref: RunRef) {
   const { run } = db.layout;

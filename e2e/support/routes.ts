@@ -1,0 +1,93 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import type { ParamChanges } from "@/lib/url";
+import { ROOT } from "./servers/process";
+
+/** Every page and handler under `app/`, as `GET /api/xcoms/[id]`. */
+export function discoverRoutes(): string[] {
+  const app = join(ROOT, "app");
+  return readdirSync(app, { recursive: true, encoding: "utf8" }).flatMap((file) => {
+    const path = dirname(`/${file}`);
+    if (/(^|\/)page\.tsx$/.test(file)) return [`GET ${path}`];
+    if (!/(^|\/)route\.tsx?$/.test(file)) return [];
+    const methods = readFileSync(join(app, file), "utf8").match(/\b(GET|POST|PUT|PATCH|DELETE)\b/g);
+    return [...new Set(methods ?? ["GET"])].map((method) => `${method} ${path}`);
+  });
+}
+
+/** A request about the recorded run of `dag_xcom`. */
+export interface Visit {
+  /** The permission without which `shows` must not appear, besides that for the DAG. */
+  needs?: "xcoms" | "logs";
+  query?: ParamChanges;
+  body?: object;
+  /** Text of the answer that the request does not hold. Absent where the route sends nothing from the database. */
+  shows?: RegExp;
+  /** Needs no sign-in. */
+  open?: true;
+}
+
+export const RUN = { dag: "dag_xcom", run: "manual__2026-11-01T00:00:00+00:00" };
+export const TASK = { ...RUN, task: "ringkas" };
+
+export interface Xcoms {
+  /** The return value of `ringkas`, which also fills `[id]`. */
+  id: string;
+  /** That of `baca_sensor`. */
+  otherId: string;
+}
+
+export function visits({ id, otherId }: Xcoms): Record<string, Visit> {
+  const value = { needs: "xcoms", shows: /rata_rata/ } as const;
+  const log = { needs: "logs", query: TASK, shows: /Ringkasan/ } as const;
+  const run = { query: RUN, shows: /baca_sensor/ };
+  const named = { shows: /dag_xcom/ };
+  const stale = { version: "stale", preview: true };
+  const changed = { needs: "xcoms", shows: /changed_meanwhile|cannot_change/ } as const;
+  return {
+    "GET /": { ...value, query: RUN },
+    "GET /compare": { query: RUN },
+    "GET /diff": { query: { before: otherId, after: id } },
+    "GET /examples": {},
+    "GET /history": { query: TASK },
+    "GET /logs": { query: TASK },
+    "GET /pull": { ...value, query: { ...RUN, task: "baca_sensor", task_ids: "ringkas" } },
+    "GET /run": run,
+    "GET /runs": named,
+    "GET /sign-in": { open: true },
+    "GET /status": {},
+    "GET /storage": {},
+    "GET /api/compare": { needs: "xcoms", query: { ...RUN, base: RUN.run }, shows: /baca_sensor|"same":[1-9]/ },
+    "GET /api/dags": named,
+    "GET /api/diff": { ...value, query: { before: otherId, after: id } },
+    "GET /api/health": { open: true },
+    "GET /api/history": { ...value, query: TASK },
+    "GET /api/logs": log,
+    "GET /api/logs/download": log,
+    "GET /api/logs/search": { ...log, query: { ...TASK, find: "Ringkasan" }, shows: /\[\{?("\w+":)?\d/ },
+    "GET /api/openapi.json": {},
+    "GET /api/pull": { ...value, query: { ...RUN, task: "baca_sensor", task_ids: "ringkas" } },
+    "GET /api/run": run,
+    "GET /api/run/flow": run,
+    "GET /api/run/links": { query: { ...TASK, attempt: "any" } },
+    "GET /api/run/task": { query: TASK, shows: /DecoratedOperator/ },
+    "GET /api/runs": named,
+    "GET /api/storage": { ...named, needs: "xcoms" },
+    "GET /api/storage/exact": { ...named, needs: "xcoms" },
+    "GET /api/suggest": { ...named, needs: "xcoms", query: { field: "dag" } },
+    "GET /api/trigger/dags": named,
+    "GET /api/trigger/form": { query: RUN, shows: /Temperatures/ },
+    "GET /api/xcoms": { ...value, query: { q: "rata_" } },
+    "POST /api/xcoms": { body: { ...TASK, key: "return_value", text: "1", preview: true } },
+    "GET /api/xcoms/count": { needs: "xcoms", query: { task: "ringkas" }, shows: /"count":[1-9]/ },
+    "GET /api/xcoms/draft": {},
+    "GET /api/xcoms/export": value,
+    "GET /api/xcoms/[id]": value,
+    "PATCH /api/xcoms/[id]": { ...changed, body: { ...stale, text: "1" } },
+    "DELETE /api/xcoms/[id]": { ...changed, body: stale },
+    "GET /api/xcoms/[id]/content": value,
+    "GET /api/xcoms/[id]/draft": value,
+    "GET /api/xcoms/[id]/raw": value,
+    "GET /api/xcoms/[id]/row": value,
+  };
+}
