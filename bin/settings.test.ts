@@ -27,6 +27,28 @@ test("an empty configuration gives Airflow's defaults", () => {
   });
 });
 
+const SHARED = ["--database-url", "mysql://db/x", "--airflow-url", "airflow:8080"];
+const SECRET = { XCOM_BROWSER_SECRET: "s".repeat(32) };
+
+test.each([["--host=0.0.0.0"], ["--public-url=Xcom.example.com/"], ["--sign-in"]])(
+  "%s needs sign-in",
+  (option) => {
+    expect(() => settingsOf([option], SECRET)).toThrow(/The demo has no accounts/);
+    expect(() => settingsOf([option, ...SHARED.slice(0, 2)], SECRET)).toThrow(/--airflow-url/);
+    expect(() => settingsOf([option, ...SHARED], { XCOM_BROWSER_SECRET: "short" })).toThrow(/openssl rand/);
+    const { config, signIn } = settingsOf([option, ...SHARED], {
+      ...SECRET,
+      XCOM_BROWSER_AIRFLOW_TOKEN: "own",
+    });
+    expect([config.signIn, config.airflow]).toEqual([true, { url: "http://airflow:8080" }]);
+    expect(signIn?.publicUrl).toBe(option.includes("public") ? "https://xcom.example.com" : undefined);
+  },
+);
+
+test("a public URL cannot have a path", () => {
+  expect(() => settingsOf([...SHARED, "--public-url", "https://example.com/xcom"], SECRET)).toThrow(/a path/);
+});
+
 test("reads the file as people save it", () => {
   const file = `\ufeff[database]
     # sql_alchemy_conn = mysql://old/airflow

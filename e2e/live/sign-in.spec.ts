@@ -51,13 +51,17 @@ test("people see the DAGs that Airflow lets them read", async ({ fab }) => {
 });
 
 test(`every route keeps to the permissions of Airflow ${VERSION}`, async ({ fab }) => {
-  const [{ id }, { id: otherId }] = [await returnValue(fab, "ringkas"), await returnValue(fab, "baca_sensor")];
+  const [{ id }, { id: otherId }] = [
+    await returnValue(fab, "ringkas"),
+    await returnValue(fab, "baca_sensor"),
+  ];
   for (const route of discoverRoutes()) {
     const visit = visits({ id, otherId })[route];
     if (!visit) throw new Error(`e2e/support/routes.ts has no request for ${route}.`);
     const { needs, query = {}, body, shows, open } = visit;
     const [method, path = ""] = route.replace("[id]", id).split(" ");
-    const as = (user: User | null) => ask(fab, user, withParams(path, query), { method, body: JSON.stringify(body) });
+    const as = (user: User | null) =>
+      ask(fab, user, withParams(path, query), { method, body: JSON.stringify(body) });
 
     expect.soft((await as(null)).status, `${route}, signed out`).toBe(open ? 200 : 401);
     const sees: [User, boolean][] = [
@@ -73,7 +77,8 @@ test(`every route keeps to the permissions of Airflow ${VERSION}`, async ({ fab 
       const label = `${route} as ${user}: ${text.slice(0, 300)}`;
       expect.soft(status, label).toBeLessThan(500);
       if (shows) expect.soft(shows.test(text), label).toBe(permitted);
-      if (!permitted || (user === "no_xcoms" && needs !== "logs")) expect.soft(CONTENT.test(text), label).toBe(false);
+      if (!permitted || (user === "no_xcoms" && needs !== "logs"))
+        expect.soft(CONTENT.test(text), label).toBe(false);
       if (user === "insider" && path !== "/examples")
         expect.soft(/awkward_values|flow_shapes/.test(text), label).toBe(false);
     }
@@ -88,7 +93,9 @@ test("every server action needs a sign-in, and acts as that person", async ({ fa
     unpause: ["dag_xcom", /does not let you/],
     change: [{ kind: "delete", id, version: "any" }, /not_found/],
   };
-  const manifest = JSON.parse(readFileSync(join(ROOT, ".next/server/server-reference-manifest.json"), "utf8"));
+  const manifest = JSON.parse(
+    readFileSync(join(ROOT, ".next/server/server-reference-manifest.json"), "utf8"),
+  );
   const actions = Object.entries<{ exportedName: string }>(manifest.node);
   expect(actions.map(([, { exportedName }]) => exportedName).sort()).toEqual(Object.keys(calls).sort());
   for (const [actionId, { exportedName }] of actions) {
@@ -105,7 +112,10 @@ test("every server action needs a sign-in, and acts as that person", async ({ fa
 
 test("an edit is Airflow's to allow or refuse", async ({ fab }) => {
   const add = { method: "POST", body: JSON.stringify({ ...TASK, key: "added", text: '{"n": 1}' }) };
-  const answers = [await ask(fab, "everything", "/api/xcoms", add), await ask(fab, "insider", "/api/xcoms", add)];
+  const answers = [
+    await ask(fab, "everything", "/api/xcoms", add),
+    await ask(fab, "insider", "/api/xcoms", add),
+  ];
   const [refused, done] = answers.map(({ text }) => text);
   const writes = Number.parseFloat(VERSION) >= 3.3;
   expect(refused).toMatch(writes ? /does not let you/ : /cannot_change/);
@@ -118,7 +128,10 @@ test("a log that was fetched from Airflow for one person is not served to anothe
   for (const user of ["outsider", "no_logs"] as const) expect((await ask(fab, user, path)).status).toBe(403);
 });
 
-test("someone signs in, triggers as themselves, uses a second instance and signs out", async ({ page, fab }) => {
+test("someone signs in, triggers as themselves, uses a second instance and signs out", async ({
+  page,
+  fab,
+}) => {
   await page.goto(`${fab.url}/?dag=dag_xcom`);
   await signIn(page, "insider", "wrong");
   await expect(page.getByText("Airflow refused this sign-in")).toBeVisible();
@@ -151,7 +164,9 @@ test("a pasted token signs in where Airflow issues tokens", async ({ page, fab }
   await page.getByLabel("Token").fill(pasted);
   await page.getByRole("button", { name: "Use this token" }).click();
   await expect(page.getByText(isAirflow2(VERSION) ? "Airflow refused" : "fan_out").first()).toBeVisible();
-  expect((await ask(fab, null, "/api/xcoms", { headers: { authorization: "Bearer made.up" } })).status).toBe(401);
+  expect((await ask(fab, null, "/api/xcoms", { headers: { authorization: "Bearer made.up" } })).status).toBe(
+    401,
+  );
 });
 
 test("a withdrawn permission takes effect", async ({ fab }) => {

@@ -57,7 +57,11 @@ export function visits({ id, otherId }: Xcoms): Record<string, Visit> {
     "GET /sign-in": { open: true },
     "GET /status": {},
     "GET /storage": {},
-    "GET /api/compare": { needs: "xcoms", query: { ...RUN, base: RUN.run }, shows: /baca_sensor|"same":[1-9]/ },
+    "GET /api/compare": {
+      needs: "xcoms",
+      query: { ...RUN, base: RUN.run },
+      shows: /baca_sensor|"same":[1-9]/,
+    },
     "GET /api/dags": named,
     "GET /api/diff": { ...value, query: { before: otherId, after: id } },
     "GET /api/health": { open: true },

@@ -37,16 +37,18 @@ export class Accounts {
     const key = createHash("sha256").update(JSON.stringify(credentials)).digest("base64");
     const known = this.known.get(key);
     const username = "username" in credentials ? credentials.username : undefined;
-    const forgive = known || address === undefined ? undefined : this.failures.begin(address, username);
+    // Known credentials are held to the limit too, or a right guess would stand out from the refused ones.
+    const forgive = address === undefined ? undefined : this.failures.begin(address, username);
+    if (known) forgive?.();
     const account = known ?? this.open(credentials);
     this.known.set(key, account);
     try {
       await account.scope();
-      forgive?.();
+      if (!known) forgive?.();
       return account;
     } catch (error) {
       this.known.delete(key);
-      if (!isRefusal(error)) forgive?.();
+      if (!known && !isRefusal(error)) forgive?.();
       if (!isRefusal(error) || (await this.anonymous.api()).generation === 2) throw error;
       throw new AppError(REFUSED, signInRefused().message + BASIC_AUTH_HINT, 401);
     }

@@ -17,7 +17,7 @@ export class Failures {
 
     const [full] = limits.find(([key, limit]) => (this.counts.get(key)?.count ?? 0) >= limit) ?? [];
     if (full) {
-      const minutes = Math.ceil(this.counts.getRemainingTTL(full) / 60_000);
+      const minutes = Math.max(1, Math.round(this.counts.getRemainingTTL(full) / 60_000));
       throw new AppError("too_many_sign_ins", `Too many failed sign-ins. Try again in ${minutes} min.`, 429);
     }
     const counters = limits.map(([key]) => {

@@ -1,6 +1,6 @@
 import { route } from "@/app/api/route-helpers";
 import { airflowSite } from "@/app/control";
-import { taskLogFacts } from "@/db/queries/task-log-facts";
+import { attemptRegion } from "@/db/queries/task-log-facts";
 import { read } from "@/db/read";
 import { dagLink, runLink, taskLink } from "@/lib/airflow/links";
 import { parseLogQuery } from "@/lib/logs/query";
@@ -10,6 +10,6 @@ export const GET = route(async ({ query }) => {
   const { task, attemptId } = parseLogQuery(query);
   const site = await airflowSite();
   if (!site) return {};
-  const region = attemptId ? (await read((db) => taskLogFacts(db, task, attemptId))).region : null;
+  const region = attemptId ? await read((db) => attemptRegion(db, task, attemptId)) : null;
   return { DAG: dagLink(site, task.dagId), Run: runLink(site, task), Task: taskLink(site, task, region) };
 });

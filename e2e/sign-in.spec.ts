@@ -1,0 +1,99 @@
+/** Sign-in behind a proxy, and its faults. `e2e/live/sign-in.spec.ts` proves the permissions on a real Airflow. */
+import { once } from "node:events";
+import { createServer, request as forward } from "node:http";
+import { openFixture } from "./support/fixtures";
+import { mockAccounts } from "./support/mock-accounts";
+import { startProduct } from "./support/product";
+import { freePort } from "./support/servers/process";
+import { signIn } from "./support/sign-in";
+import { test as base, expect } from "./support/test";
+import { openTriggerForm } from "./support/trigger";
+
+interface Shared {
+  url: string;
+  airflowIsDown: boolean;
+}
+
+/** The proxy rewrites Host and names the client, as nginx does. */
+const test = base.extend<{ shared: Shared }>({
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's dependencies from this pattern
+  shared: async ({}, use) => {
+    const [fixture, port] = await Promise.all([openFixture("3.4-sqlite"), freePort()]);
+    const airflow = await mockAccounts(["dag_xcom"], () =>
+      shared.airflowIsDown ? [503, "down"] : undefined,
+    );
+    const shared: Shared = { url: `http://localhost:${port}`, airflowIsDown: false };
+    const product = await startProduct(
+      [
+        "--database-url",
+        fixture.databaseUrl,
+        "--airflow-url",
+        airflow.access.url,
+        "--public-url",
+        shared.url,
+      ],
+      { XCOM_BROWSER_SECRET: "s".repeat(32) },
+    );
+    const proxy = createServer((request, response) => {
+      const headers = { ...request.headers, host: "upstream", "x-forwarded-for": "192.0.2.1" };
+      const upstream = forward(product.url + request.url, { method: request.method, headers }, (answer) =>
+        answer.pipe(response.writeHead(answer.statusCode ?? 502, answer.headers)),
+      );
+      request.pipe(upstream.on("error", () => response.destroy()));
+    });
+    await once(proxy.listen(port, "127.0.0.1"), "listening");
+    await use(shared);
+    proxy.close().closeAllConnections();
+    await Promise.all([product.stop(), airflow.stop()]);
+    await fixture.close();
+  },
+});
+
+test("behind a proxy, someone signs in, returns to their link and triggers", async ({ page, shared }) => {
+  await page.goto(`${shared.url}/?task=ringkas`);
+  await signIn(page, "admin", "right");
+  await expect(page).toHaveURL(`${shared.url}/?task=ringkas`);
+  await expect(page.getByText(/rata_rata/).first()).toBeVisible();
+  expect(await page.evaluate(() => document.cookie)).not.toContain("session");
+
+  const form = await openTriggerForm(page, shared.url, "dag_xcom");
+  await form.getByRole("button", { name: "Trigger run" }).click();
+  await expect(page).toHaveURL(/run=made/);
+
+  const foreign = await page.request.post(`${shared.url}/sign-out`, {
+    headers: { origin: "http://example.com" },
+  });
+  expect(foreign.status()).toBe(403);
+  await page.getByRole("button", { name: "Sign out admin" }).click();
+  await expect(page.getByRole("heading", { name: "Sign in" })).toBeVisible();
+  expect((await page.request.get(`${shared.url}/api/xcoms`)).status()).toBe(401);
+});
+
+test("nobody gets in while Airflow is down, or after five wrong passwords", async ({
+  page,
+  request,
+  shared,
+}) => {
+  const asScript = () =>
+    request.get(`${shared.url}/api/xcoms`, { headers: { authorization: "Bearer token-0" } });
+  shared.airflowIsDown = true;
+  await page.goto(shared.url);
+  await signIn(page, "admin", "right");
+  await expect(page.getByText("failed with status 503")).toBeVisible();
+  expect((await asScript()).status()).toBe(502);
+  expect(await (await request.get(`${shared.url}/api/health`)).json()).toEqual({ status: "ok" });
+  shared.airflowIsDown = false;
+  expect((await (await asScript()).json()).rows).not.toEqual([]);
+
+  for (const password of "abcde")
+    await request.post(`${shared.url}/sign-in`, { form: { username: "admin", password } });
+  await signIn(page, "admin", "right");
+  await expect(page.getByText("Too many failed sign-ins")).toBeVisible();
+});
+
+test("without sign-in, a request through a proxy is refused", async ({ request, airflow3 }) => {
+  for (const header of ["x-forwarded-for", "x-forwarded-host", "forwarded"]) {
+    const response = await request.get(`${airflow3.url}/api/xcoms`, { headers: { [header]: "example.com" } });
+    expect([response.status(), (await response.json()).error.code]).toEqual([403, "proxied"]);
+  }
+});
