@@ -1,3 +1,4 @@
+import { AirflowLinks } from "@/components/run/airflow-links";
 import { DagColumn } from "@/components/runs/dag-column";
 import { RunFilters } from "@/components/runs/run-filters";
 import { RunTable } from "@/components/runs/run-table";
@@ -5,6 +6,7 @@ import { TriggerButton } from "@/components/trigger/trigger-button";
 import { Notice } from "@/components/ui/notice";
 import { listDags } from "@/db/queries/list-dags";
 import { listRuns } from "@/db/queries/list-runs";
+import { dagLink } from "@/lib/airflow/links";
 import { attempt } from "@/lib/errors";
 import { dagListQuery, runListQuery } from "@/lib/flow/request";
 import { type PageSearchParams, parseQuery, toSearchParams } from "@/lib/query";
@@ -18,11 +20,14 @@ export default async function RunsPage({ searchParams }: { searchParams: Promise
     const [dags, runs] = [parseQuery(dagListQuery, params), parseQuery(runListQuery, params)];
     return Promise.all([listDags(dags), listRuns(runs), airflowSite()]);
   });
+  const dagId = params.get("dag")?.trim() || undefined;
+  const site = loaded.ok && loaded.value[2];
   return (
     <>
       <h1 className="sr-only">Runs</h1>
       <RunFilters params={params}>
-        {!controlProblem() && <TriggerButton dagId={params.get("dag")?.trim() || undefined} />}
+        {site && dagId && <AirflowLinks links={{ DAG: dagLink(site, dagId) }} />}
+        {!controlProblem() && <TriggerButton dagId={dagId} />}
       </RunFilters>
       {loaded.ok ? (
         <div className="flex min-h-0 flex-1 max-md:flex-col">

@@ -6,11 +6,11 @@ import { fieldsOf } from "@/lib/pull/request";
 import { Button } from "../ui/button";
 
 const HINTS = {
-  task_ids: "none, one, or several with commas",
+  task_ids: "one id, or a, b",
   key: "return_value",
   dag_id: "this DAG",
   run_id: "this run (Airflow 3)",
-  map_indexes: "all; or 0, or 0, 2",
+  map_indexes: "one index, or 0, 2",
   default: "None",
 };
 

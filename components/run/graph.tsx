@@ -10,6 +10,7 @@ import { EDGE_KINDS, kindOf } from "./edge-style";
 import { GraphNode } from "./graph-node";
 
 const ZOOM = { least: 0.05, readable: 0.75, most: 1.5, step: 1.25 };
+const BUTTONS_HEIGHT = 42;
 const MAX_LABEL_LENGTH = 28;
 
 export interface TasksProps {
@@ -37,7 +38,7 @@ export function Graph({ tasks, edges, selected, onSelect }: TasksProps) {
 
   const fitting = () => {
     const { clientWidth = width, clientHeight = height } = frame.current ?? {};
-    return Math.min(1, (clientWidth - 2) / width, (clientHeight - 2) / height);
+    return Math.min(1, (clientWidth - 2) / width, (clientHeight - BUTTONS_HEIGHT) / height);
   };
   const zoomTo = (wanted: number) => setZoom(Math.min(ZOOM.most, Math.max(ZOOM.least, wanted)));
   // biome-ignore lint/correctness/useExhaustiveDependencies: only a new drawing resets the zoom
@@ -55,7 +56,7 @@ export function Graph({ tasks, edges, selected, onSelect }: TasksProps) {
         ref={frame}
         aria-label="Graph"
         onPointerMove={pan}
-        className="absolute inset-0 flex cursor-grab scroll-p-24 overflow-auto bg-raised select-none"
+        className="absolute inset-0 flex cursor-grab scroll-p-24 overflow-auto bg-raised pb-10 select-none"
       >
         <div className="relative m-auto shrink-0" style={{ width, height, zoom }}>
           <svg width={width} height={height} aria-hidden="true" className="font-mono text-[11px]">
@@ -90,7 +91,14 @@ export function Graph({ tasks, edges, selected, onSelect }: TasksProps) {
                     strokeDasharray={dashes}
                     markerEnd={`url(#arrow-${kind})`}
                   />
+                </g>
+              );
+            })}
+            {edges.map(
+              (edge, at) =>
+                labels[at] && (
                   <text
+                    key={`${edge.from} ${edge.to}`}
                     {...drawing.edges[at]?.label}
                     textAnchor="middle"
                     dominantBaseline="middle"
@@ -98,13 +106,12 @@ export function Graph({ tasks, edges, selected, onSelect }: TasksProps) {
                     strokeWidth={8}
                     strokeLinejoin="round"
                     paintOrder="stroke"
-                    className="stroke-raised"
+                    className={`stroke-raised ${EDGE_KINDS[kindOf(edge)].colour}`}
                   >
                     {labels[at]}
                   </text>
-                </g>
-              );
-            })}
+                ),
+            )}
           </svg>
           {tasks.map((task, at) => (
             <GraphNode

@@ -28,7 +28,7 @@ export function RunHeader({ run, site, canTrigger }: RunContext & { run: RunFact
         </Link>
         /<h1 className="font-semibold">{runId}</h1>
       </div>
-      <p role="status">
+      <p role="status" className="flex">
         <StateBadge state={run.state} />
       </p>
       <p className="flex gap-3 text-xs text-muted">

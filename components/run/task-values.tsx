@@ -53,8 +53,7 @@ function AllInGrid({
 }
 
 function Input({ task, input, onSelect }: Omit<TaskValuesProps, "detail"> & { input: TaskInput }) {
-  const { taskId, key, via, field, rows, more, elsewhere } = input;
-  const call = input.call ?? (rows && { taskIds: taskId, key });
+  const { taskId, key, via, field, rows, more, elsewhere, call } = input;
   return (
     <li className="flex flex-col">
       <p className="text-xs leading-6 text-muted wrap-anywhere">

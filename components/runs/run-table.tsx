@@ -49,7 +49,7 @@ export function RunTable({ runs: { rows, next }, site, params }: RunTableProps) 
           <tbody>
             {rows.map((run) => (
               <tr key={`${run.dagId} ${run.runId}`}>
-                <td>
+                <td className="*:align-middle">
                   <StateBadge state={run.state} />
                 </td>
                 <td title={run.dagId} className="max-w-28 font-mono md:max-w-64">

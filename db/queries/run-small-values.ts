@@ -1,4 +1,4 @@
-import { sql } from "drizzle-orm";
+import { inArray, sql } from "drizzle-orm";
 import type { RunRef } from "@/lib/xcom";
 import { allOf, bytes, integer, text } from "../fields";
 import type { Db } from "../read";
@@ -10,12 +10,16 @@ const MAX_VALUES = 500;
 const MAX_VALUE_BYTES = 16 * 1024;
 
 /** The first small XComs of a run, which is where a secret that one of its tasks prints would have come from. */
-export function runSmallValues(db: Db, run: RunRef): Promise<{ key: string; bytes: Uint8Array }[]> {
+export function runSmallValues(
+  db: Db,
+  run: RunRef,
+  taskIds?: string[],
+): Promise<{ key: string; bytes: Uint8Array }[]> {
   const values = fromEachSource(
     db,
     (source) => sql`select ${source.key} as xcom_key, ${db.values.bytes(source.value)} as content
       from ${inOrder(db, dagRun, ...source.tables)}
-      where ${allOf(isRun(run), source.inRun, source.joined, sql`${db.values.storedSize(source.value)} <= ${integer(MAX_VALUE_BYTES)}`)}
+      where ${allOf(isRun(run), source.inRun, source.joined, taskIds && inArray(source.taskId, taskIds), sql`${db.values.storedSize(source.value)} <= ${integer(MAX_VALUE_BYTES)}`)}
       limit ${integer(MAX_VALUES)}`,
   );
   return db.select(

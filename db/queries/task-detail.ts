@@ -72,7 +72,19 @@ async function inputOf(
     iteration: shares("loop") ? task.iteration : null,
   };
   const rows = await xcomsOfRun(db, task, choice, ROWS_PER_INPUT + 1);
-  return { ...reference, rows: rows.slice(0, ROWS_PER_INPUT), more: rows.length > ROWS_PER_INPUT };
+  const asCall = call ?? { taskIds: taskId, key, mapIndexes: choice.mapIndexes?.[0] };
+  return {
+    ...reference,
+    call: asCall,
+    rows: rows.slice(0, ROWS_PER_INPUT),
+    more: rows.length > ROWS_PER_INPUT,
+  };
+}
+
+/** Only a run's first values are searched for secrets, so the tasks that this one reads are searched apart. */
+async function pulledValues(db: Db, run: RunRef, references: Reference[]) {
+  const producers = references.flatMap(({ taskId }) => taskId ?? []);
+  return [...(await runSmallValues(db, run)), ...(await runSmallValues(db, run, producers))];
 }
 
 export async function taskDetail(address: TaskAddress): Promise<TaskDetail> {
@@ -99,7 +111,11 @@ export async function taskDetail(address: TaskAddress): Promise<TaskDetail> {
       outputs: outputs.slice(0, MAX_OUTPUTS),
       moreOutputs: outputs.length > MAX_OUTPUTS,
       rendered: stored
-        ? maskedFields(stored, sensitiveNames, maskerFor(await runSmallValues(db, task), sensitiveNames))
+        ? maskedFields(
+            stored,
+            sensitiveNames,
+            maskerFor(await pulledValues(db, task, references), sensitiveNames),
+          )
         : null,
     };
   });

@@ -76,5 +76,5 @@ test("lays out a chain of 500 tasks that all read the first", () => {
   expect(drawing.nodes.slice(1).every(({ x }, at) => x >= (drawing.nodes[at]?.x ?? 0) + NODE.width)).toBe(
     true,
   );
-  expect(drawing.edges.filter(({ path }) => /^M[-\d.e QL]+$/.test(path))).toHaveLength(997);
+  expect(drawing.edges.filter(({ path }) => /^M[-\d.e C]+$/.test(path))).toHaveLength(997);
 });

@@ -6,8 +6,6 @@ const LABEL = { characterWidth: 6.7, height: 16 };
 /** Beyond this many edges, the best ranking takes seconds. */
 const MANY_EDGES = 300;
 const MAX_CROSSED_COLUMNS = 600;
-/** An edge leaves and arrives level, for this long. */
-const STUB = 14;
 
 export interface Point {
   x: number;
@@ -28,12 +26,11 @@ export interface Drawing {
   edges: { path: string; label: Point }[];
 }
 
-/** Straight at both ends, with each bend between them rounded. */
+/** Through every point, and level at each, so that a label lies along its edge. */
 function smoothPath(points: Point[]): string {
   const steps = points.map(({ x, y }, at) => {
-    const next = points[at + 1];
-    if (at === 0 || !next) return `${at === 0 ? "M" : "L"}${x} ${y}`;
-    return `Q${x} ${y} ${(x + next.x) / 2} ${(y + next.y) / 2}`;
+    const last = points[at - 1];
+    return last ? `C${(last.x + x) / 2} ${last.y} ${(last.x + x) / 2} ${y} ${x} ${y}` : `M${x} ${y}`;
   });
   return steps.join("");
 }
@@ -88,12 +85,8 @@ export function layOut(shape: Shape): Drawing {
     edges: edges.map(({ from, to }) => {
       const [start, end] = [side(from, 1), side(to, -1)];
       const bends: Point[] = graph.edge(nameOf(from), nameOf(to))?.points.slice(1, -1) ?? [];
-      const stubs = [start.x + STUB, end.x - STUB] as const;
-      const beforeEnd = { x: end.x - 2 * STUB - NODE.width / 4, y: end.y - NODE.height / 4 };
-      return {
-        path: smoothPath([start, { ...start, x: stubs[0] }, ...bends, { ...end, x: stubs[1] }, end]),
-        label: bends[bends.length >> 1] ?? beforeEnd,
-      };
+      const beforeEnd = { x: end.x - NODE.width / 3, y: end.y - NODE.height / 4 };
+      return { path: smoothPath([start, ...bends, end]), label: bends[bends.length >> 1] ?? beforeEnd };
     }),
   };
 }

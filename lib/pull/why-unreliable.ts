@@ -5,6 +5,7 @@ import { UNMAPPED } from "../xcom";
 import { type Finding, MAX_LOOKED_UP, type StoredXcom } from "./answer";
 import { literalText } from "./call";
 import type { Inquiry } from "./inquiry";
+import { asList } from "./search";
 import { someOf } from "./why-missing";
 
 export function notUpstream(inquiry: Inquiry, taskId: string): Finding[] {
@@ -37,7 +38,7 @@ export async function closedGaps(inquiry: Inquiry, taskId: string, xcoms: Stored
   ];
   if (gaps.length === 0) return [];
   const message = `${taskId} has no value at map index ${someOf(gaps)}. The result leaves that out, so a place in it is not a map index.`;
-  const keepsPlaces = !inquiry.onAirflow2 && instances.length <= 20;
+  const keepsPlaces = !inquiry.onAirflow2 && asList(call.taskIds)?.length === 1 && instances.length <= 20;
   const offer = keepsPlaces
     ? await inquiry.offer([{ mapIndexes: instances.map((task) => task.mapIndex) }])
     : {};
