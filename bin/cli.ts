@@ -12,8 +12,8 @@ import { resolveSettings, type Settings } from "./settings";
 process.env.XCOM_BROWSER_PACKAGE_ROOT = dirname(dirname(fileURLToPath(import.meta.url)));
 
 async function check(settings: Settings): Promise<void> {
-  const close = await openData(settings);
-  const found = await withViewer(OPERATOR, (await import("@/app/status/findings")).findings);
+  const [{ findings }, close] = await openData(settings, () => import("@/app/status/findings"));
+  const found = await withViewer(OPERATOR, findings);
   await close();
   for (const { state, subject, detail } of found)
     console.log(`${state.padEnd(8)}${subject.padEnd(12)}${detail}`);

@@ -1,6 +1,5 @@
 import { once } from "node:events";
-import { databaseStatus } from "@/db/queries/database-status";
-import { closeDatabase } from "@/db/read";
+import { openDataFolder } from "@/examples/demo/data-folder";
 import { findAirflowHome } from "@/lib/airflow-home/settings";
 import { OPERATOR, withViewer } from "@/lib/auth/viewer";
 import { setConfig } from "@/lib/config";
@@ -9,20 +8,26 @@ import { shellWord } from "@/lib/shell";
 import { startServer } from "./server";
 import type { Settings } from "./settings";
 
-/** Resolves to the function that closes the data again. */
-export async function openData({ config, dataDir }: Settings): Promise<() => Promise<void>> {
+/** Loads `alongside` while the demo's database starts. Resolves to its result, and the function that closes the data. */
+export async function openData<T>(
+  { config, dataDir }: Settings,
+  alongside: () => Promise<T>,
+): Promise<[T, () => Promise<void>]> {
   if (config.databaseUrl) {
     setConfig({ ...config, databaseUrl: config.databaseUrl, demo: false });
-    return closeDatabase;
+    return [await alongside(), (await import("@/db/read")).closeDatabase];
   }
-  const { startDemo } = await import("@/examples/demo/start");
-  return startDemo(dataDir, config, console.log);
+  const folder = await openDataFolder(dataDir, console.log);
+  const demo = import("@/examples/demo/start");
+  const [loaded, { startDemo }] = await Promise.all([alongside(), demo, folder.database]);
+  return [loaded, await startDemo(folder, config)];
 }
 
 async function greet({ config, signIn }: Settings, url: string): Promise<void> {
   for (const notice of config.notices) console.warn(notice);
   if (config.databaseUrl) {
     // The database may come up later, so its failure is reported and the pages show it too.
+    const { databaseStatus } = await import("@/db/queries/database-status");
     const status = await attempt(() => withViewer(OPERATOR, databaseStatus));
     if (!status.ok) console.error(status.error.message);
   }
@@ -39,7 +44,7 @@ async function greet({ config, signIn }: Settings, url: string): Promise<void> {
 
 export async function serve(settings: Settings): Promise<void> {
   const server = await startServer(settings);
-  const [closeData, open] = await Promise.all([openData(settings), server.loadApp()]);
+  const [open, closeData] = await openData(settings, server.loadApp);
   const stopped = Promise.race([once(process, "SIGTERM"), once(process, "SIGINT")]);
   open();
   await greet(settings, server.url);

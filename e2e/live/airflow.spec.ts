@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { closeDatabase } from "@/db/read";
+import { openDataFolder } from "@/examples/demo/data-folder";
 import { startDemo } from "@/examples/demo/start";
 import { setConfig } from "@/lib/config";
 import { logHref, logQuery } from "@/lib/logs/href";
@@ -156,7 +157,7 @@ test("the demo runner gives the results that Airflow gave", async ({ live }) => 
   const onAirflow = await observeAll();
 
   const dataDir = await mkdtemp(join(tmpdir(), "xcom-live-demo-"));
-  const stop = await startDemo(dataDir, settings, () => {}, RUNS);
+  const stop = await startDemo(await openDataFolder(dataDir, () => {}), settings, RUNS);
   try {
     expect(onAirflow).toEqual(await observeAll((run, demo) => expectedOn(VERSION, run, demo)));
   } finally {

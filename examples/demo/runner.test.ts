@@ -13,6 +13,7 @@ import { type ObservedRun, observeRun } from "@/e2e/airflow/observe";
 import { withFixture } from "@/e2e/support/in-process";
 import type { TriggerRequest } from "@/lib/airflow/control";
 import { demoControl } from "./control";
+import { openDataFolder } from "./data-folder";
 import { demoDatabase } from "./database";
 import { createRun } from "./runner/create-run";
 import { DAGS } from "./runner/definition";
@@ -71,7 +72,7 @@ describe("the demo", () => {
   beforeAll(async () => {
     dataDir = await mkdtemp(join(tmpdir(), "xcom-runner-"));
     const settings = { sensitiveNames: [], queryTimeoutMs: 20_000, readOnly: false, notices: [] };
-    stop = await startDemo(dataDir, settings, () => {});
+    stop = await startDemo(await openDataFolder(dataDir, () => {}), settings);
   });
   afterAll(async () => {
     await closeDatabase();
