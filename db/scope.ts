@@ -44,6 +44,8 @@ const RULES: Record<string, Rule | null> = {
   tries: null,
 };
 
+const MAX_INDEXED_DAGS = 16;
+
 /** These describe a whole table, whatever shadows it. */
 const STATISTICS = /\b(reltuples|pg_\w*(relation|table)_size|table_rows|data_length|rowid|tablesample)\b/i;
 
@@ -64,8 +66,10 @@ function among(engine: Engine, dagId: SQL, ids: readonly string[]): SQL {
   if (ids.length === 0) return sql`1 = 0`;
   if (engine === "mysql") return inArray(dagId, [...ids]);
   if (engine === "sqlite") return sql`${dagId} in (select value from json_each(${JSON.stringify(ids)}))`;
-  const literal = `{${ids.map((id) => `"${id.replace(/["\\]/g, "\\$&")}"`).join(",")}}`;
-  return sql`${dagId} = any(${literal}::text::text[])`;
+  const lines = ids.filter((id) => !id.includes("\n")).join("\n");
+  const listed = sql`${dagId} = any(string_to_array(${lines}, chr(10)))`;
+  // As an index condition, a long list would cost a descent per DAG at every lookup. This makes it a hashed filter.
+  return ids.length > MAX_INDEXED_DAGS ? sql`(${listed}) is true` : listed;
 }
 
 function shadow(engine: Engine, table: string, { byAttempt }: Rule, ids: readonly string[]): SQL {

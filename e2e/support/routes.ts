@@ -60,7 +60,7 @@ export function visits({ id, otherId }: Xcoms): Record<string, Visit> {
     "GET /api/compare": {
       needs: "xcoms",
       query: { ...RUN, base: RUN.run },
-      shows: /baca_sensor|"same":[1-9]/,
+      shows: /"unchanged":[1-9]/,
     },
     "GET /api/dags": named,
     "GET /api/diff": { ...value, query: { before: otherId, after: id } },
