@@ -40,12 +40,15 @@ export function Results({ page: first, query, limit }: Listing) {
   }, [page, params]);
 
   const rowElements = () => [...(scroller.current?.querySelectorAll<HTMLElement>("tbody tr") ?? [])];
+  // The address changes at once and `openId` a render later, which a quick second key can beat.
+  const openNow = () => new URLSearchParams(location.search).get("xcom");
   const open = (id: string) =>
-    id !== openId && setUrl({ xcom: id, ...NO_ROW_STATE }, openId ? "replace" : "push");
+    id !== openNow() && setUrl({ xcom: id, ...NO_ROW_STATE }, openNow() ? "replace" : "push");
   const close = () => {
+    const closing = openNow();
     setUrl({ xcom: null, tab: null, ...NO_ROW_STATE }, "push");
     rowElements()
-      .find((row) => row.dataset.id === openId)
+      .find((row) => row.dataset.id === closing)
       ?.focus();
   };
   const move = (step: number) => {
@@ -55,7 +58,7 @@ export function Results({ page: first, query, limit }: Listing) {
       elements.find((row) => row.dataset.id === openId);
     const next = elements[current ? elements.indexOf(current) + step : 0];
     next?.focus();
-    if (openId && next?.dataset.id) open(next.dataset.id);
+    if (openNow() && next?.dataset.id) open(next.dataset.id);
   };
   // Inside the panel the arrows scroll it.
   const arrow = (step: number) => (event: KeyboardEvent) =>
