@@ -24,6 +24,14 @@ export type Handler = (request: IncomingMessage, response: ServerResponse) => un
 const OPEN_PATHS = /^\/(sign-in|icon\.svg|_next\/static(\/[\w~@%[\]-][\w.~@%[\]-]*)+)$/;
 const MAX_FORM_BYTES = 32 * 1024;
 
+const problemCookie = (problem: string) =>
+  stringifySetCookie(PROBLEM_COOKIE, problem.slice(0, 600), {
+    maxAge: problem ? 10 : 0,
+    path: SIGN_IN_PATH,
+    httpOnly: true,
+    sameSite: "lax",
+  });
+
 export function behindSignIn(app: Handler, { secret, airflowUrl, publicUrl }: SignInSettings): Handler {
   const accounts = new Accounts(airflowUrl, () => withViewer(OPERATOR, countDags));
   const sessions = new SessionCookies(secret, airflowUrl);
@@ -46,13 +54,10 @@ export function behindSignIn(app: Handler, { secret, airflowUrl, publicUrl }: Si
   }
 
   function toForm(response: ServerResponse, next: string, problem = "", cookies: string[] = []): void {
-    const note = stringifySetCookie(PROBLEM_COOKIE, problem.slice(0, 600), {
-      maxAge: problem ? 10 : 0,
-      path: SIGN_IN_PATH,
-      httpOnly: true,
-      sameSite: "lax",
-    });
-    redirect(response, withParams(SIGN_IN_PATH, { next: next === "/" ? null : next }), [note, ...cookies]);
+    redirect(response, withParams(SIGN_IN_PATH, { next: next === "/" ? null : next }), [
+      problemCookie(problem),
+      ...cookies,
+    ]);
   }
 
   async function signIn(request: IncomingMessage, response: ServerResponse): Promise<void> {
@@ -62,7 +67,7 @@ export function behindSignIn(app: Handler, { secret, airflowUrl, publicUrl }: Si
     const next = localPath(form.get("next"));
     try {
       const session = await accounts.signIn(credentialsInForm(form), addressOf(request));
-      redirect(response, next, await sessions.write(session, isSecure(request)));
+      redirect(response, next, [problemCookie(""), ...(await sessions.write(session, isSecure(request)))]);
     } catch (error) {
       toForm(response, next, toAppError(error).message);
     }

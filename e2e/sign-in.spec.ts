@@ -58,7 +58,7 @@ test("behind a proxy, someone signs in, returns to their link and triggers", asy
 
   const form = await openTriggerForm(page, shared.url, "dag_xcom");
   await form.getByRole("button", { name: "Trigger run" }).click();
-  await expect(page).toHaveURL(/run=made/);
+  await expect(page).toHaveURL(/run=manual__/);
 
   const foreign = await page.request.post(`${shared.url}/sign-out`, {
     headers: { origin: "http://example.com" },

@@ -20,7 +20,7 @@ export async function mockAccounts(
         return [200, { dags: page.map((id) => ({ dag_id: id })), total_entries: dagIds.length }];
       if (pathname.includes("/logs/")) return [404, { detail: "TaskInstance not found" }];
       if (pathname.includes("/taskInstances")) return [200, {}];
-      if (pathname.endsWith("/dagRuns")) return [200, { dag_run_id: "made" }];
+      if (pathname.endsWith("/dagRuns")) return [200, {}];
       return pathname.includes("/dagRuns/")
         ? [404, { detail: "No such run" }]
         : [403, { detail: "Forbidden" }];
