@@ -32,7 +32,7 @@ export function Header({ demo, readOnly, user, signedOut }: HeaderProps) {
   const path = usePathname();
   const [{ theme, zone }, change] = usePreferences();
   const [dialog, setDialog] = useState<"help" | "palette">();
-  useShortcuts({ "?": () => setDialog("help"), "Mod+k": () => setDialog("palette") });
+  useShortcuts({ "?": () => setDialog("help"), "Mod+k": () => signedOut || setDialog("palette") });
   const { Icon, next } = THEMES[theme];
   return (
     <header className="flex shrink-0 flex-wrap items-center gap-x-3 border-b px-3 py-1.5">
@@ -57,7 +57,7 @@ export function Header({ demo, readOnly, user, signedOut }: HeaderProps) {
         ))}
       </nav>
       <div className="ml-auto flex">
-        <Button variant="quiet" onClick={() => setDialog("palette")}>
+        <Button variant="quiet" hidden={signedOut} onClick={() => setDialog("palette")}>
           <Search size={14} /> <span className="max-md:sr-only">Go to</span>{" "}
           <kbd className="max-lg:hidden">Ctrl K</kbd>
         </Button>

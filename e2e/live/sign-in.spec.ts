@@ -15,6 +15,9 @@ import { VERSION } from "./live";
 /** Only in the values and logs of `dag_xcom`. */
 const CONTENT = /rata_rata|jumlah_data/;
 
+/** The API of Airflow 2.7 gives logs to anyone who may read the task. */
+const CHECKS_LOG_PERMISSION = VERSION !== "2.7.3";
+
 async function ask(fab: Fab, user: User | null, path: string, init: RequestInit = {}) {
   const headers = { ...init.headers, ...(user && { authorization: await fab.authorization(user) }) };
   const response = await fetch(new URL(path, fab.url), { ...init, headers, redirect: "manual" });
@@ -70,7 +73,7 @@ test(`every route keeps to the permissions of Airflow ${VERSION}`, async ({ fab 
       ["outsider", false],
       ["no_runs", false],
       ["no_xcoms", needs !== "xcoms"],
-      ["no_logs", needs !== "logs"],
+      ["no_logs", needs !== "logs" || !CHECKS_LOG_PERMISSION],
     ];
     for (const [user, permitted] of sees) {
       const { status, text } = await as(user);
@@ -126,7 +129,8 @@ test("an edit is Airflow's to allow or refuse", async ({ fab }) => {
 test("a log that was fetched from Airflow for one person is not served to another", async ({ fab }) => {
   const path = withParams(`${fab.secondUrl}/api/logs`, TASK);
   expect((await ask(fab, "insider", path)).text).toContain("Ringkasan");
-  for (const user of ["outsider", "no_logs"] as const) expect((await ask(fab, user, path)).status).toBe(403);
+  expect((await ask(fab, "outsider", path)).status).toBe(403);
+  expect((await ask(fab, "no_logs", path)).status).toBe(CHECKS_LOG_PERMISSION ? 403 : 200);
 });
 
 test("someone signs in, triggers as themselves, uses a second instance and signs out", async ({

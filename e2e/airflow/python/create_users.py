@@ -4,12 +4,15 @@ import json
 import sys
 
 from airflow import __version__
+from airflow.providers_manager import ProvidersManager
 
 if __version__.startswith("2.7"):
     from airflow.utils.cli_app_builder import get_application_builder
 else:
     from airflow.providers.fab.auth_manager.cli_commands.utils import get_application_builder
 
+# Airflow 3.1 knows the defaults of [fab] only after this.
+ProvidersManager().initialize_providers_configuration()
 password, users = sys.argv[1], json.loads(sys.argv[2])
 with get_application_builder() as builder:
     security = builder.sm
