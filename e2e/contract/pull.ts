@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { inferredVersion } from "@/db/queries/inferred-version";
 import { findCaller, pullFacts } from "@/db/queries/pull-facts";
+import { OPERATOR, withViewer } from "@/lib/auth/viewer";
 import { parseTaskQuery } from "@/lib/flow/request";
 import type { FindingCode } from "@/lib/pull/answer";
 import { callOf, parsePullQuery } from "@/lib/pull/request";
@@ -76,6 +77,15 @@ export function pullContract(name: FixtureName): void {
     expect(findings.find(({ code }) => code === "default_ignored")?.fix?.returns).toBe(
       onAirflow2 ? undefined : "'x'",
     );
+  });
+
+  test("does not explain XComs that are hidden from the viewer as missing", async () => {
+    const viewer = { ...OPERATOR, scope: async () => ({ dags: "all" as const, xcoms: ["fan_out"] }) };
+    await withViewer(viewer, async () => {
+      expect((await pull("fan_out publish", "'summarise', key='count'")).returns.text).toBe("2");
+      expect((await pull("fan_out publish", "'settings', key='region'")).reason).not.toContain("flow_shapes");
+      await expect(pull("flow_shapes templated", "'settings'")).rejects.toThrow("shows you no XComs");
+    });
   });
 
   if (!hasLoops(name)) return;

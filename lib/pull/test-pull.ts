@@ -1,3 +1,4 @@
+import { requireViewer } from "../auth/viewer";
 import { AppError } from "../errors";
 import { taskLabel } from "../run";
 import { UNMAPPED } from "../xcom";
@@ -82,6 +83,14 @@ function plainReason({ onAirflow2, call }: Inquiry, { items: [first], shape }: R
   return `${taskLabel(row)} pushed ${literalText(row.key)} in run ${row.runId} of ${row.dagId}.${anyTask}`;
 }
 
+/** XComs that are hidden from the viewer would be explained as never pushed. */
+async function requireXcomsOf(dagId: string): Promise<void> {
+  const { xcoms } = await requireViewer().scope();
+  if (xcoms === "all" || xcoms.includes(dagId)) return;
+  const message = `Airflow shows you no XComs of a DAG named ${dagId}, so this call cannot be tested. Check the name, or ask for the permission to read its XComs.`;
+  throw new AppError("forbidden", message, 403);
+}
+
 /** What a call returns to a task, and why. */
 export async function testPull(
   version: AirflowVersion,
@@ -94,6 +103,7 @@ export async function testPull(
       "bad_call",
       `The tester takes up to ${MAX_PAIRS} pairs of task id and map index. Name fewer.`,
     );
+  await requireXcomsOf(call.dagId ?? caller.dagId);
   const definition = (await facts.run(caller))?.definition ?? new Map();
   const inquiry = new Inquiry(version.number, caller, call, facts, definition);
   const result = await inquiry.resolve();
