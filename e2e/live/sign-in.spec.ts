@@ -152,7 +152,7 @@ test("someone signs in, triggers as themselves, uses a second instance and signs
   // Dividing by the count fails unless Airflow's audit log names this person.
   await execute(
     fab.airflow.databaseUrl,
-    "select 1 / count(*) from log where owner like '%insider%' and event like '%_dag_run'",
+    "select 1 / count(*) from log where owner like '%insider%' and event like '%dag_run%'",
   );
 
   await page.goto(`${fab.secondUrl}/status`);

@@ -1,4 +1,7 @@
-"""Creates FAB users, each with a role of the same name: create_users.py PASSWORD '{"name": [[action, resource]]}'"""
+"""Creates FAB users, each with a role of the same name.
+
+Usage: create_users.py PASSWORD '{"name": [[action, resource], ...]}'
+"""
 
 import json
 import sys
