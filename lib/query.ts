@@ -14,13 +14,23 @@ export const repeated = <T extends z.ZodType>(item: T) => z.array(item).max(100)
 
 /** One of some words, in any case. */
 export const word = <const Words extends readonly string[]>(words: Words) =>
-  z.string().trim().toLowerCase().pipe(z.enum(words));
+  z
+    .string()
+    .trim()
+    .toLowerCase()
+    .meta({ enum: [...words] })
+    .pipe(z.enum(words));
 
 /** An offset's plus sign, pasted into an address unencoded, arrives as a space. */
 export const runIdParameter = z
   .string()
   .trim()
   .transform((run) => run.replace(/(T[\d:.]+) (\d\d:\d\d)/, "$1+$2"));
+
+/** Off unless it is given as 1 or true. */
+export const switchParameter = word(["1", "true", "0", "false"])
+  .optional()
+  .transform((text) => text === "1" || text === "true");
 
 /** Text read by a function that throws an `AppError` when it cannot. */
 export const parsedBy = <T>(parse: (text: string) => T) =>

@@ -1,5 +1,5 @@
 /** Times a 20 MB and a 100 MB value on a real Postgres, in Chromium. Memory is read from Linux's /proc. */
-import { readFileSync } from "node:fs";
+
 import { cpus } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "playwright";
@@ -8,6 +8,7 @@ import { browserOptions } from "../support/browser";
 import { execute, openFixture } from "../support/fixtures";
 import { startProduct } from "../support/product";
 import { startPostgres } from "../support/servers/postgres";
+import { drain as drainUrl, duration, residentMegabytes, timed } from "./measure";
 
 const USERS = 5;
 /** Each record is about 100 bytes of JSON. */
@@ -25,36 +26,13 @@ await execute(fixture.databaseUrl, replaceValue("zero", 20) + replaceValue("fals
 const product = await startProduct(["--database-url", fixture.databaseUrl]);
 const browser = await chromium.launch(browserOptions.launchOptions);
 
-/** Of the server and its decoding process together. */
-function residentMegabytes(pid = String(product.child.pid)): number {
-  try {
-    const own = Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1] ?? 0) / 1000;
-    const children = readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").split(" ").filter(Boolean);
-    return children.reduce((sum, child) => sum + residentMegabytes(child), own);
-  } catch {
-    return 0;
-  }
-}
-
-async function timed(work: () => Promise<unknown>): Promise<number> {
-  const start = performance.now();
-  await work();
-  return Math.round(performance.now() - start);
-}
-
-async function drain(path: string): Promise<number> {
-  const response = await fetch(product.url + path);
-  if (!response.ok) throw new Error(`${path}: ${await response.text()}`);
-  let size = 0;
-  for await (const chunk of response.body as unknown as AsyncIterable<Uint8Array>) size += chunk.length;
-  return size;
-}
+const drain = (path: string) => drainUrl(product.url + path);
 
 /** Reports the median of some runs, with the peak memory and the slowest answer to another user meanwhile. */
 async function measure(name: string, runs: number, work: () => Promise<number>): Promise<void> {
   let [peak, slowest, running] = [0, 0, true];
   const sampler = setInterval(() => {
-    peak = Math.max(peak, residentMegabytes());
+    peak = Math.max(peak, residentMegabytes(product.child.pid));
   }, 20);
   const otherUser = (async () => {
     for (; running; await sleep(100))
@@ -66,7 +44,7 @@ async function measure(name: string, runs: number, work: () => Promise<number>):
   clearInterval(sampler);
   await otherUser;
   const median = times.sort((a, b) => a - b)[runs >> 1];
-  console.log(`| ${name} | ${median} ms | ${Math.round(peak)} MB | ${slowest} ms |`);
+  console.log(`| ${name} | ${duration(median ?? 0)} | ${Math.round(peak)} MB | ${duration(slowest)} |`);
 }
 
 async function rowOf(key: string): Promise<XcomRow> {

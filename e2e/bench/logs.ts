@@ -5,6 +5,7 @@ import { logQuery } from "@/lib/logs/href";
 import type { LogMatches, LogPage } from "@/lib/logs/types";
 import { browserOptions } from "../support/browser";
 import { startOnFixture } from "../support/test";
+import { duration, inTurn, ratio, timed, withSpread } from "./measure";
 
 const REPEATS = 15;
 const LAST_LINE = "the last line";
@@ -36,28 +37,21 @@ async function writeLog(taskId: string, bytes: number): Promise<string> {
   return query;
 }
 
-async function seconds(work: () => Promise<unknown>): Promise<number> {
-  const start = performance.now();
-  await work();
-  return (performance.now() - start) / 1000;
-}
-
-/** Takes turns, so that a busy moment slows both alike. */
 async function compare(name: string, queries: string[], work: (query: string) => Promise<unknown>) {
-  const times = queries.map((): number[] => []);
-  for (let round = 0; round < REPEATS; round++) {
-    for (const [at, query] of queries.entries()) times[at]?.push(await seconds(() => work(query)));
-  }
-  const [small = 0, large = 0] = times.map((all) => 1000 * (all.sort((a, b) => a - b)[REPEATS >> 1] ?? 0));
-  console.log(
-    `${name}: 10 KB ${small.toFixed(1)} ms, 1 GB ${large.toFixed(1)} ms, ratio ${(large / small).toFixed(2)}`,
+  const [small, large] = await inTurn(
+    queries.map((query) => () => timed(() => work(query))),
+    REPEATS,
   );
+  if (small && large)
+    console.log(
+      `${name}: 10 KB ${withSpread(small)}, 1 GB ${withSpread(large)}, ${ratio(large.median, small.median)}`,
+    );
 }
 
 async function report(name: string, work: () => Promise<unknown>) {
-  const took = await seconds(work);
+  const took = await timed(work);
   const peak = /VmHWM:\s*(\d+)/.exec(await readFile(`/proc/${product.child.pid}/status`, "utf8"))?.[1];
-  console.log(`${name}: ${took.toFixed(1)} s, server's peak so far ${Math.round(Number(peak) / 1024)} MB`);
+  console.log(`${name}: ${duration(took)}, server's peak so far ${Math.round(Number(peak) / 1024)} MB`);
 }
 
 try {

@@ -1,6 +1,5 @@
 import { z } from "zod";
 import { AppError } from "../errors";
-import { word } from "../query";
 import { UNMAPPED } from "../xcom";
 
 const name = z
@@ -26,7 +25,6 @@ export const addBody = z.object({
 });
 export const editBody = z.object({ version, text, preview });
 export const deleteBody = z.object({ version, preview });
-export const draftQuery = z.object({ reveal: word(["1", "true", "0", "false"]).optional() });
 
 export const xcomChange = z.discriminatedUnion("kind", [
   addBody.extend({ kind: z.literal("add") }),

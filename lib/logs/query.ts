@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { parseQuery, runIdParameter, word } from "../query";
+import { parseQuery, runIdParameter, switchParameter, word } from "../query";
 import { UNMAPPED } from "../xcom";
 import { LEVELS, MAX_FIND_LENGTH } from "./types";
 
@@ -9,7 +9,7 @@ const wholeNumber = (least: number, most = Number.MAX_SAFE_INTEGER) => {
   return z.coerce.number({ error }).int({ error }).min(least, { error }).max(most, { error }).optional();
 };
 
-const parameters = z.object({
+export const logParameters = z.object({
   dag: name,
   run: runIdParameter,
   task: name,
@@ -18,7 +18,7 @@ const parameters = z.object({
   try: wholeNumber(1),
   level: word(LEVELS).optional(),
   find: name.max(MAX_FIND_LENGTH).optional(),
-  reveal: word(["0", "1"]).optional(),
+  reveal: switchParameter,
   format: word(["file", "text"]).default("file"),
   before: wholeNumber(0),
   after: wholeNumber(0),
@@ -39,7 +39,7 @@ export function parseLogQuery(params: URLSearchParams) {
     before,
     after,
     ...rest
-  } = parseQuery(parameters, params);
+  } = parseQuery(logParameters, params);
   return {
     task: { dagId: dag, runId: run, taskId: task, mapIndex: map },
     attemptId: rest.attempt,
@@ -47,7 +47,7 @@ export function parseLogQuery(params: URLSearchParams) {
     level,
     find,
     format,
-    reveal: rest.reveal === "1",
+    reveal: rest.reveal,
     position: { before, after, around: rest.line },
   };
 }

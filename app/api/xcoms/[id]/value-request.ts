@@ -1,25 +1,21 @@
-import { z } from "zod";
 import type { ApiRequest } from "@/app/api/route-helpers";
 import { findXcom } from "@/db/queries/find-xcom";
 import { streamStoredValue } from "@/db/queries/stored-value";
 import { getConfig } from "@/lib/config";
 import { AppError } from "@/lib/errors";
-import { parseQuery, word } from "@/lib/query";
+import { parseQuery, switchParameter } from "@/lib/query";
 import { findObject, openObject } from "@/lib/store/open";
 import type { Masking } from "@/lib/values/jobs";
+import { valueQuery } from "@/lib/values/request";
 import type { OpenValue } from "@/lib/values/serve";
 
 export type ValueRoute = { id: string };
 
-const flag = word(["1", "true", "0", "false"])
-  .optional()
-  .transform((text) => text === "1" || text === "true");
-
-const Query = z.object({ reveal: flag, decode: flag, source: word(["row", "store"]).default("row") });
+const viewerQuery = valueQuery.extend({ decode: switchParameter });
 
 /** The row a request names, and how to read and mask the value it asks for. */
 export async function valueRequest({ params, query, signal }: ApiRequest<ValueRoute>) {
-  const { reveal, decode, source } = parseQuery(Query, query);
+  const { reveal, decode, source } = parseQuery(viewerQuery, query);
   const { sensitiveNames, xcomStore } = getConfig();
   const row = await findXcom(params.id);
   const masking: Masking = reveal ? null : { key: row.key, sensitiveNames };

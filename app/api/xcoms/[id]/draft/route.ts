@@ -1,10 +1,10 @@
 import { route } from "@/app/api/route-helpers";
 import { draftOf } from "@/app/xcom-changes";
-import { draftQuery } from "@/lib/edit/request";
 import { parseQuery } from "@/lib/query";
+import { revealQuery } from "@/lib/values/request";
 import type { ValueRoute } from "../value-request";
 
 export const GET = route<ValueRoute>(({ params, query }) => {
-  const { reveal } = parseQuery(draftQuery, query);
-  return draftOf(params.id, reveal === "1" || reveal === "true");
+  const { reveal } = parseQuery(revealQuery, query);
+  return draftOf(params.id, reveal);
 });

@@ -1,0 +1,4 @@
+import { route } from "../route-helpers";
+import { openApiDescription } from "./description";
+
+export const GET = route(openApiDescription);
