@@ -60,7 +60,9 @@ for (const [look, colorScheme, width] of [
         await expect(page.locator("dialog [class*=animate-spin]")).toHaveCount(0);
       }
       await page.screenshot({ path: test.info().outputPath(`${name}.png`) });
-      const { violations } = await new AxeBuilder({ page }).analyze();
+      const { violations } = await new AxeBuilder({ page })
+        .include(button ? "dialog[open], [popover]" : "html")
+        .analyze();
       expect
         .soft(
           violations.flatMap(({ id, nodes }) =>

@@ -48,6 +48,8 @@ export function Palette({ onClose }: { onClose(): void }) {
   const found = [...pages, ...lookUps.flatMap((lookUp) => lookUp.places)].filter(({ name }) =>
     name.toLowerCase().includes(typed.toLowerCase()),
   );
+  const startsSo = ({ name }: Place) => Number(name.toLowerCase().startsWith(typed.toLowerCase()));
+  found.sort((a, b) => startsSo(b) - startsSo(a));
   const otherwise: Place[] = [
     { kind: "Search inside values", name: typed, href: withParams("/", { q: typed }) },
     { kind: "Runs of DAGs named so", name: typed, href: withParams("/runs", { dag_has: typed }) },

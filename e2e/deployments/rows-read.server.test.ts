@@ -14,7 +14,13 @@ const MAX_ROWS_READ = 12_000;
 /** Airflow 3.4 has no index that leads with the key. */
 const UNINDEXED_IN_3_4 = ["Rare key", "No such key", "Suggest keys"];
 
-const server = withServer(() => startPostgres(["autovacuum=off", "max_parallel_workers_per_gather=0"]));
+/** The run page counts the states of every map index. */
+const READS_WHOLE_RUN = "Run page, 100,000 mapped";
+
+// At the default page cost, a table of runs this small is quicker to read whole than by its index.
+const server = withServer(() =>
+  startPostgres(["autovacuum=off", "random_page_cost=1", "max_parallel_workers_per_gather=0"]),
+);
 
 describe.each<FixtureName>(["2.11-postgres", "3.1-postgres", "3.4-postgres"])("%s", (fixture) => {
   let site: Site;
@@ -49,7 +55,7 @@ describe.each<FixtureName>(["2.11-postgres", "3.1-postgres", "3.4-postgres"])("%
       before = after;
     }
     expect(read["First page"]).toBeGreaterThan(50);
-    const excused = fixture === "3.4-postgres" ? UNINDEXED_IN_3_4 : [];
+    const excused = [READS_WHOLE_RUN, ...(fixture === "3.4-postgres" ? UNINDEXED_IN_3_4 : [])];
     expect(
       Object.entries(read).filter(([name, rows]) => rows > MAX_ROWS_READ && !excused.includes(name)),
     ).toEqual([]);

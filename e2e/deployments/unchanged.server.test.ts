@@ -50,8 +50,8 @@ test.each([
     const { rows } = await getJson<XcomPage>(withParams(`${product.url}/api/xcoms`, RUN));
     const [otherId = "", id = ""] = rows.map((row) => row.id);
     for (const [route, { query = {}, shows = /./ }] of Object.entries(visits({ id, otherId }))) {
-      // The trigger form needs Airflow's API.
-      if (!route.startsWith("GET ") || route.includes("/trigger/")) continue;
+      // The forms for triggering and editing need Airflow's API.
+      if (!route.startsWith("GET ") || /\/(trigger|draft)/.test(route)) continue;
       const response = await fetch(
         withParams(product.url + route.slice("GET ".length).replace("[id]", id), query),
       );

@@ -109,9 +109,14 @@ export function openApiDescription() {
   return {
     openapi: "3.1.0",
     info: { title: "XCom Browser", version: manifest.version },
-    components: { securitySchemes: { bearer: { type: "http", scheme: "bearer" } } },
-    // A token is needed only where sign-in is on.
-    security: [{}, { bearer: [] }],
+    components: {
+      securitySchemes: {
+        bearer: { type: "http", scheme: "bearer" },
+        basic: { type: "http", scheme: "basic" },
+      },
+    },
+    // Needed only where sign-in is on: a token on Airflow 3, a password on Airflow 2.
+    security: [{}, { bearer: [] }, { basic: [] }],
     paths,
   };
 }
