@@ -1,5 +1,5 @@
 import type { Page } from "@playwright/test";
-import { xcomHref } from "@/lib/history/links";
+import { xcomHref } from "@/lib/links";
 import { changesOn } from "./support/changes";
 import { mockAirflow } from "./support/mock-airflow";
 import { startProduct } from "./support/product";

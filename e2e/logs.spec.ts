@@ -2,7 +2,7 @@ import { appendFile, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Page } from "@playwright/test";
 import Database from "libsql";
-import { logHref } from "@/lib/logs/href";
+import { logHref } from "@/lib/links";
 import type { ParamChanges } from "@/lib/url";
 import { type Connected, expect, startOnFixture, test } from "./support/test";
 

@@ -5,6 +5,12 @@ const grouped = new Intl.NumberFormat("en-US");
 
 export const formatCount = (count: number) => grouped.format(count);
 
+export const plural = (count: number, noun: string) =>
+  `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+/** For a limit, which is a round number. */
+export const megabytes = (bytes: number) => `${formatCount(Math.round(bytes / 1e6))} MB`;
+
 /** Exact below a megabyte. Units are powers of 1,000. */
 export function formatBytes(bytes: number): string {
   if (bytes < 1e6) return `${formatCount(bytes)} B`;

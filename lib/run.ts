@@ -46,3 +46,5 @@ export function taskLabel({
 }: Pick<TaskState, "taskId" | "mapIndex" | "iteration">): string {
   return `${taskId}${mapIndex >= 0 ? `[${mapIndex}]` : ""}${iteration === null ? "" : ` (iteration ${iteration})`}`;
 }
+
+export const stateName = (state: string | null) => state?.replaceAll("_", " ") ?? "no state";

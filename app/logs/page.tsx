@@ -2,6 +2,7 @@ import Link from "next/link";
 import { LogView } from "@/components/logs/log-view";
 import { Empty } from "@/components/ui/notice";
 import { attempt } from "@/lib/errors";
+import { runGridHref } from "@/lib/links";
 import { parseLogQuery } from "@/lib/logs/query";
 import { type PageSearchParams, toSearchParams } from "@/lib/query";
 import { taskLabel } from "@/lib/run";
@@ -34,7 +35,7 @@ export default async function LogPage({ searchParams }: { searchParams: Promise<
           {task.dagId}
         </Link>
         /
-        <Link prefetch={false} href={withParams("/", { dag: task.dagId, run: task.runId })} className={crumb}>
+        <Link prefetch={false} href={runGridHref(task)} className={crumb}>
           {task.runId}
         </Link>
         /<h1 className="font-semibold">{taskLabel({ ...task, iteration: null })}</h1>

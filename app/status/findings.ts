@@ -5,6 +5,7 @@ import { type AirflowCheck, checkAirflow } from "@/lib/airflow/check";
 import { type DagSet, requireViewer, type Viewer } from "@/lib/auth/viewer";
 import { type Config, getConfig } from "@/lib/config";
 import { attempt } from "@/lib/errors";
+import { plural } from "@/lib/format";
 
 export interface Finding {
   subject: string;
@@ -73,8 +74,7 @@ async function signIn(config: Config, viewer: Viewer): Promise<Omit<Finding, "su
     return { state: "off", detail: "Only this machine can connect. To share, pass --public-url." };
   if (!viewer.client) return { state: "ok", detail: "People sign in with their Airflow accounts" };
   const { dags, xcoms } = await viewer.scope();
-  const count = (set: DagSet) =>
-    set === "all" ? "all DAGs" : `${set.length} DAG${set.length === 1 ? "" : "s"}`;
+  const count = (set: DagSet) => (set === "all" ? "all DAGs" : plural(set.length, "DAG"));
   return {
     state: "ok",
     detail: `Airflow lets you read the runs of ${count(dags)} and the XComs of ${count(xcoms)}`,

@@ -3,7 +3,7 @@
 import Link from "next/link";
 import { useState } from "react";
 import type { RunComparison, RunFacts } from "@/lib/diff/types";
-import { withParams } from "@/lib/url";
+import { runGridHref } from "@/lib/links";
 import { pickParams } from "../grid/grid-location";
 import { AddressForm } from "../history/address-form";
 import { Answer } from "../history/answer";
@@ -37,11 +37,7 @@ function Run({ title, dagId, run }: { title: string; dagId: string; run: RunFact
   return (
     <section aria-label={title} className="rounded-lg border p-3 text-xs leading-5 wrap-anywhere">
       <h2 className="font-medium">{title}</h2>
-      <Link
-        prefetch={false}
-        className="link font-mono"
-        href={withParams("/", { dag: dagId, run: run.runId })}
-      >
+      <Link prefetch={false} className="link font-mono" href={runGridHref({ dagId, runId: run.runId })}>
         {run.runId}
       </Link>
       <p className="flex gap-2 text-muted">

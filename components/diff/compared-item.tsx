@@ -4,7 +4,7 @@ import { ChevronDown, ChevronRight } from "lucide-react";
 import Link from "next/link";
 import { useState } from "react";
 import type { ComparedXcom, Diff } from "@/lib/diff/types";
-import { historyHref, xcomHref } from "@/lib/history/links";
+import { historyHref, xcomHref } from "@/lib/links";
 import { taskLabel } from "@/lib/run";
 import { withParams } from "@/lib/url";
 import { Answer } from "../history/answer";

@@ -3,7 +3,7 @@
 import { ArrowLeftRight } from "lucide-react";
 import Link from "next/link";
 import type { XcomDiff } from "@/lib/diff/types";
-import { historyHref, xcomHref } from "@/lib/history/links";
+import { historyHref, xcomHref } from "@/lib/links";
 import { taskLabel } from "@/lib/run";
 import { withParams } from "@/lib/url";
 import type { XcomRow } from "@/lib/xcom";

@@ -1,10 +1,10 @@
 "use client";
 
 import { useRouter } from "next/navigation";
-import { xcomHref } from "@/lib/history/links";
+import { plural } from "@/lib/format";
 import type { HistoryRow } from "@/lib/history/types";
+import { xcomHref } from "@/lib/links";
 import { formatTime } from "@/lib/time";
-import { plural } from "@/lib/values/display";
 import { seriesOf } from "@/lib/values/series";
 import { atom, sequence, type Value } from "@/lib/values/tree";
 import { usePreferences } from "../ui/preferences";

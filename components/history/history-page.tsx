@@ -2,6 +2,7 @@
 
 import type { History } from "@/lib/history/types";
 import { withParams } from "@/lib/url";
+import { RETURN_KEY } from "@/lib/xcom";
 import { pickParams } from "../grid/grid-location";
 import { Button } from "../ui/button";
 import { Empty } from "../ui/notice";
@@ -19,7 +20,7 @@ const INPUTS: NameInputSpec[] = [
   {
     name: "key",
     label: "Key",
-    placeholder: "return_value",
+    placeholder: RETURN_KEY,
     suggests: { field: "key", under: ["dag", "task"] },
   },
   { name: "map", label: "Map index", placeholder: "all" },

@@ -1,8 +1,8 @@
 "use client";
 
 import Link from "next/link";
-import { historyHref, seriesParams } from "@/lib/history/links";
 import type { History } from "@/lib/history/types";
+import { historyHref, seriesParams } from "@/lib/links";
 import { withParams } from "@/lib/url";
 import type { XcomRow } from "@/lib/xcom";
 import { buttonClass } from "../ui/button";

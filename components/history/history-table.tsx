@@ -1,9 +1,8 @@
 "use client";
 
 import Link from "next/link";
-import { diffHref, xcomHref } from "@/lib/history/links";
 import type { HistoryRow, MissingRun } from "@/lib/history/types";
-import { withParams } from "@/lib/url";
+import { diffHref, runGridHref, xcomHref } from "@/lib/links";
 import { UNMAPPED } from "@/lib/xcom";
 import { RowTags, Size } from "../grid/columns";
 import { StateBadge } from "../ui/state-badge";
@@ -71,7 +70,7 @@ export function HistoryTable({ dagId, rows, missing, openId, picked, onPick }: H
     <tr key={runId} className="bg-warn-soft">
       <td />
       <td>
-        <Link prefetch={false} className="link" href={withParams("/", { dag: dagId, run: runId })}>
+        <Link prefetch={false} className="link" href={runGridHref({ dagId, runId })}>
           <Time iso={runAfter} />
         </Link>
       </td>

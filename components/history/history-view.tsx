@@ -2,9 +2,9 @@
 
 import Link from "next/link";
 import { type ReactNode, useState } from "react";
-import { diffHref } from "@/lib/history/links";
+import { plural } from "@/lib/format";
 import type { History, HistoryRow } from "@/lib/history/types";
-import { plural } from "@/lib/values/display";
+import { diffHref } from "@/lib/links";
 import { Button, buttonClass } from "../ui/button";
 import { Empty } from "../ui/notice";
 import { useUrlState } from "../ui/use-url-state";

@@ -1,6 +1,7 @@
 import clsx from "clsx";
 import { ChevronRight } from "lucide-react";
 import { type RefObject, useMemo, useState } from "react";
+import { plural } from "@/lib/format";
 import { type Fold, foldLines, type Item, isFold } from "@/lib/logs/folds";
 import type { LogPage } from "@/lib/logs/types";
 import { Button } from "../ui/button";
@@ -81,7 +82,7 @@ function FoldRows({ fold, chosen, view }: ItemsProps & { fold: Fold }) {
   // Going to a line inside opens the fold again, even after the reader has closed it.
   const entered = chosen !== undefined && chosen !== choice?.chosen && fold.members.includes(chosen);
   const open = entered || (choice?.open ?? fold.openByDefault);
-  const count = `${fold.members.length} ${fold.members.length === 1 ? "line" : "lines"}`;
+  const count = plural(fold.members.length, "line");
   const isGroup = fold.kind === "group";
   return (
     <div>

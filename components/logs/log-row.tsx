@@ -1,5 +1,6 @@
 import clsx from "clsx";
 import { type MouseEvent, useState } from "react";
+import { formatCount } from "@/lib/format";
 import type { Level, LogLine } from "@/lib/logs/types";
 import { formatTime } from "@/lib/time";
 import { usePreferences } from "../ui/preferences";
@@ -80,7 +81,7 @@ export function LogRow({ line, chosen, view }: { line: LogLine; chosen: boolean;
         )}
         {length > limit && (
           <button type="button" className="link ml-1 font-sans" onClick={() => setExpanded(true)}>
-            Show all {length.toLocaleString("en")} characters
+            Show all {formatCount(length)} characters
           </button>
         )}
       </div>

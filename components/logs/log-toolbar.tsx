@@ -1,6 +1,7 @@
 import { Eye, EyeOff, ListCollapse, WrapText } from "lucide-react";
 import type { ReactNode } from "react";
 import type { LogPage } from "@/lib/logs/types";
+import { stateName } from "@/lib/run";
 import { Button } from "../ui/button";
 
 export interface LogOptions {
@@ -39,7 +40,7 @@ export function LogToolbar({ page, level, options, onOptions, onChange, children
           {page.tries.map(({ number, state }) => (
             <option key={number} value={number}>
               Try {number}
-              {state && `: ${state.replaceAll("_", " ")}`}
+              {state && `: ${stateName(state)}`}
             </option>
           ))}
         </select>

@@ -2,7 +2,7 @@
 
 import { ArrowDownToLine } from "lucide-react";
 import { useRef, useState } from "react";
-import { logHref, logQuery } from "@/lib/logs/href";
+import { logHref, logQuery } from "@/lib/links";
 import type { TaskRef } from "@/lib/xcom";
 import { Button } from "../ui/button";
 import { Loading, Notice } from "../ui/notice";

@@ -1,5 +1,5 @@
 import Link from "next/link";
-import { pullHref } from "@/lib/flow/address";
+import { pullHref } from "@/lib/links";
 import type { AirflowVersion, Caller, PullAnswer, Returned } from "@/lib/pull/answer";
 import { taskLabel } from "@/lib/run";
 import type { XcomRow } from "@/lib/xcom";

@@ -1,13 +1,14 @@
 import Form from "next/form";
-import { addressParams } from "@/lib/flow/address";
 import type { TaskSummary } from "@/lib/flow/types";
+import { addressParams } from "@/lib/links";
 import type { Caller, PullAnswer } from "@/lib/pull/answer";
 import { fieldsOf } from "@/lib/pull/request";
+import { RETURN_KEY } from "@/lib/xcom";
 import { Button } from "../ui/button";
 
 const HINTS = {
   task_ids: "one id, or a, b",
-  key: "return_value",
+  key: RETURN_KEY,
   dag_id: "this DAG",
   run_id: "this run (Airflow 3)",
   map_indexes: "one index, or 0, 2",

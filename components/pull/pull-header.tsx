@@ -1,5 +1,5 @@
 import Link from "next/link";
-import { runHref } from "@/lib/flow/address";
+import { runHref } from "@/lib/links";
 import type { Caller } from "@/lib/pull/answer";
 import { taskLabel } from "@/lib/run";
 import { withParams } from "@/lib/url";

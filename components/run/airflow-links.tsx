@@ -1,7 +1,7 @@
 "use client";
 
 import { ExternalLink } from "lucide-react";
-import { logQuery } from "@/lib/logs/href";
+import { logQuery } from "@/lib/links";
 import type { TaskRef } from "@/lib/xcom";
 import { buttonClass } from "../ui/button";
 import { useApi } from "../ui/use-api";

@@ -4,7 +4,7 @@ import { Maximize, ZoomIn, ZoomOut } from "lucide-react";
 import { type PointerEvent, useEffect, useMemo, useRef, useState } from "react";
 import { layOut } from "@/lib/flow/layout";
 import type { FlowEdge, TaskSummary } from "@/lib/flow/types";
-import { clip } from "@/lib/values/write";
+import { clip } from "@/lib/text";
 import { Button } from "../ui/button";
 import { EDGE_KINDS, kindOf } from "./edge-style";
 import { GraphNode } from "./graph-node";

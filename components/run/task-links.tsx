@@ -1,6 +1,6 @@
 import { CircleHelp, Workflow } from "lucide-react";
 import Link from "next/link";
-import { pullHref, runHref } from "@/lib/flow/address";
+import { pullHref, runHref } from "@/lib/links";
 import type { XcomRow } from "@/lib/xcom";
 import { buttonClass } from "../ui/button";
 import { TaskAirflowLinks } from "./airflow-links";

@@ -1,10 +1,9 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { pullHref } from "@/lib/flow/address";
 import type { TaskDetail, TaskInput } from "@/lib/flow/types";
+import { pullHref, runGridHref } from "@/lib/links";
 import { callText } from "@/lib/pull/call";
 import { type TaskState, taskLabel } from "@/lib/run";
-import { withParams } from "@/lib/url";
 import type { RunRef } from "@/lib/xcom";
 import { Fields } from "./fields";
 import { XcomLink } from "./xcom-link";
@@ -38,13 +37,7 @@ function AllInGrid({
   map?: number;
   xcomKey?: string | null;
 }) {
-  const href = withParams("/", {
-    dag: task.dagId,
-    run: task.runId,
-    task: taskId,
-    map: filter.map,
-    key: filter.xcomKey,
-  });
+  const href = runGridHref(task, { task: taskId, map: filter.map, key: filter.xcomKey });
   return (
     <Link prefetch={false} href={href} className="link self-start px-1 text-xs">
       See all of them in the grid

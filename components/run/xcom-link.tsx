@@ -1,5 +1,5 @@
 import Link from "next/link";
-import { xcomHref } from "@/lib/flow/address";
+import { xcomHref } from "@/lib/links";
 import type { XcomRow } from "@/lib/xcom";
 
 /** One XCom on one line, which opens it. */

@@ -1,8 +1,8 @@
 import Link from "next/link";
 import { type AirflowSite, dagLink, runLink } from "@/lib/airflow/links";
-import { runHref } from "@/lib/flow/address";
 import { MAX_COUNTED_XCOMS, type RunList } from "@/lib/flow/types";
 import { durationWords } from "@/lib/flow/words";
+import { runGridHref, runHref } from "@/lib/links";
 import { withParams } from "@/lib/url";
 import { AirflowLinks } from "../run/airflow-links";
 import { buttonClass } from "../ui/button";
@@ -67,11 +67,7 @@ export function RunTable({ runs: { rows, next }, site, params }: RunTableProps) 
                   {run.xcoms === 0 ? (
                     <span className="text-muted">none</span>
                   ) : (
-                    <Link
-                      prefetch={false}
-                      href={withParams("/", { dag: run.dagId, run: run.runId })}
-                      className="link"
-                    >
+                    <Link prefetch={false} href={runGridHref(run)} className="link">
                       {run.xcoms > MAX_COUNTED_XCOMS ? `${MAX_COUNTED_XCOMS}+` : run.xcoms}
                     </Link>
                   )}

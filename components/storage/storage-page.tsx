@@ -1,8 +1,7 @@
 "use client";
 
-import { formatCount } from "@/lib/format";
+import { formatCount, plural } from "@/lib/format";
 import { SAMPLE_ROWS, type StorageReport } from "@/lib/storage/types";
-import { plural } from "@/lib/values/display";
 import { Button } from "../ui/button";
 import { Empty, Loading, Notice } from "../ui/notice";
 import { useApi } from "../ui/use-api";

@@ -7,6 +7,7 @@ import {
   type LucideIcon,
   RotateCw,
 } from "lucide-react";
+import { stateName } from "@/lib/run";
 
 const LOOKS = new Map<string, [LucideIcon, string]>([
   ["success", [CircleCheck, "text-good"]],
@@ -20,7 +21,7 @@ const LOOKS = new Map<string, [LucideIcon, string]>([
 /** A run's or task's state, as a shape and a word. States that are not known are shown by name. */
 export function StateBadge({ state, iconOnly = false }: { state: string | null; iconOnly?: boolean }) {
   const [Icon, colour] = LOOKS.get(state ?? "") ?? [CircleDashed, "text-muted"];
-  const name = state?.replaceAll("_", " ") ?? "no state";
+  const name = stateName(state);
   return (
     <span
       title={name}

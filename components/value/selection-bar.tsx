@@ -1,11 +1,12 @@
 import type { ReactNode } from "react";
 import { CopyButton } from "@/components/ui/copy-button";
-import { display, plainText, plural } from "@/lib/values/display";
+import { plural } from "@/lib/format";
+import { clip } from "@/lib/text";
+import { display, plainText } from "@/lib/values/display";
 import { jsonText } from "@/lib/values/json-text";
 import { nodeAt, type Path, pythonPath } from "@/lib/values/path";
 import { isReference } from "@/lib/values/text";
 import { isContainer, typeName, type Value } from "@/lib/values/tree";
-import { clip } from "@/lib/values/write";
 import { LinkedText } from "./inline-value";
 import { describeContainer } from "./tree-row";
 

@@ -11,8 +11,8 @@ import {
   useState,
 } from "react";
 import { Button } from "@/components/ui/button";
-import { formatCount } from "@/lib/format";
-import { display, plural } from "@/lib/values/display";
+import { formatCount, plural } from "@/lib/format";
+import { display } from "@/lib/values/display";
 import type { Path } from "@/lib/values/path";
 import { arrangeRows, type Sort, sampleLength, type Table, tableCsv } from "@/lib/values/table";
 import { SearchBox, useSearch } from "./search-box";

@@ -1,9 +1,10 @@
 import clsx from "clsx";
 import { ChevronRight, Info } from "lucide-react";
-import { display, frameShape, plural } from "@/lib/values/display";
+import { plural } from "@/lib/format";
+import { clip } from "@/lib/text";
+import { display, frameShape } from "@/lib/values/display";
 import type { OutlineRow } from "@/lib/values/outline";
 import { type Container, isContainer, typeName } from "@/lib/values/tree";
-import { clip } from "@/lib/values/write";
 import { INLINE_LENGTH, InlineValue, Marked } from "./inline-value";
 import { ROW_HEIGHT } from "./use-row-window";
 

@@ -1,6 +1,7 @@
 import { Button } from "@/components/ui/button";
 import { Loading, Notice } from "@/components/ui/notice";
-import { megabytes, VIEW_LIMIT } from "@/lib/values/limits";
+import { megabytes } from "@/lib/format";
+import { VIEW_LIMIT } from "@/lib/values/limits";
 import { isReference } from "@/lib/values/text";
 import { isContainer } from "@/lib/values/tree";
 import type { LoadedValue } from "./load-value";

@@ -1,13 +1,11 @@
-import { sql } from "drizzle-orm";
 import pLimit from "p-limit";
 import { getConfig } from "@/lib/config";
 import { NO_FILTER } from "@/lib/grid/filter";
 import { singleton } from "@/lib/singleton";
 import { Tally } from "@/lib/storage/tally";
 import type { CountStep } from "@/lib/storage/types";
-import { num } from "../fields";
 import { type Db, read } from "../read";
-import { dagRun } from "../schema/airflow";
+import { runIdRange } from "../runs/facts";
 import { largestInRuns, usageInRuns } from "../xcoms/usage";
 import { walkRuns } from "../xcoms/walk-runs";
 import { storageFacts } from "./storage-facts";
@@ -17,12 +15,6 @@ const SLICE = { first: 16, most: 4096, aimMs: 250 };
 const TIME_LIMIT_FACTOR = 6;
 /** However many people count at once, the database works on one slice. */
 const slices = singleton("storage slices", () => pLimit(1));
-
-export async function runIdRange(db: Db): Promise<{ first: number; last: number }> {
-  const end = (pick: "min" | "max") => num(sql`(select ${sql.raw(pick)}(id) from ${dagRun})`);
-  const [range] = await db.select({ first: end("min"), last: end("max") }, sql``);
-  return range ?? { first: 0, last: 0 };
-}
 
 /** Counts every XCom, a slice of runs at a time, holding no connection in between. Ends with the report. */
 export async function* countStorage(signal?: AbortSignal): AsyncGenerator<CountStep> {

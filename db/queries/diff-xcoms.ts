@@ -2,7 +2,7 @@ import { getConfig } from "@/lib/config";
 import { DIFF_LIMIT, type XcomDiff } from "@/lib/diff/types";
 import { diffWhole } from "@/lib/diff/whole";
 import { AppError } from "@/lib/errors";
-import { megabytes } from "@/lib/values/limits";
+import { megabytes } from "@/lib/format";
 import { capped, collect } from "@/lib/values/stream";
 import { findXcom } from "./find-xcom";
 import { streamStoredValue } from "./stored-value";

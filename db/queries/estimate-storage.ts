@@ -4,9 +4,10 @@ import { addUsage, noUsage, Tally } from "@/lib/storage/tally";
 import { SAMPLE_ROWS, type StorageReport, type Usage } from "@/lib/storage/types";
 import { integer, integerList, num, text } from "../fields";
 import { type Db, read } from "../read";
+import { runIdRange } from "../runs/facts";
 import { dagRun } from "../schema/airflow";
 import { largestInRuns, type SizedGroup, usageInRuns } from "../xcoms/usage";
-import { countStorage, runIdRange } from "./count-storage";
+import { countStorage } from "./count-storage";
 import { estimatedXcoms } from "./count-xcoms";
 import { storageFacts } from "./storage-facts";
 

@@ -9,7 +9,7 @@ import { taskLabel } from "@/lib/run";
 import { UNMAPPED } from "@/lib/xcom";
 import { allOf, integer, nullable, num, text } from "../fields";
 import { read } from "../read";
-import { triesOfRun } from "../runs/facts";
+import { isRun, noSuchRun, triesOfRun } from "../runs/facts";
 import { findInstance, instancesOf } from "../runs/instances";
 import { pullLookup } from "../runs/pull-lookup";
 import { xcomsIn } from "../runs/xcoms";
@@ -19,7 +19,6 @@ import { tries } from "../schema/relations";
 import { fromEachSource } from "../xcoms/conditions";
 import { matchingRows } from "./matching-rows";
 import { runDefinition } from "./run-definition";
-import { isRun, noSuchRun } from "./run-with-tasks";
 
 const MAX_NAMES = 5000;
 const ELSEWHERE_BUDGET_MS = 500;

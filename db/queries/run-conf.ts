@@ -4,8 +4,8 @@ import { MAX_CONF_BYTES } from "@/lib/trigger/conf";
 import type { RunRef } from "@/lib/xcom";
 import { bytes, integer, nullable, num } from "../fields";
 import { read } from "../read";
+import { isRun, noSuchRun } from "../runs/facts";
 import { dagRun } from "../schema/airflow";
-import { isRun, noSuchRun } from "./run-with-tasks";
 
 /** JSON text, or on Airflow 2 a pickle. Empty when the run has no conf. */
 export function runConf(ref: RunRef): Promise<Uint8Array> {

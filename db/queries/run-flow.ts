@@ -3,11 +3,10 @@ import { flowEdges, flowTasks } from "@/lib/flow/graph";
 import type { RunFlow } from "@/lib/flow/types";
 import type { RunRef } from "@/lib/xcom";
 import { read } from "../read";
-import { runFacts } from "../runs/facts";
+import { isRun, noSuchRun, runFacts } from "../runs/facts";
 import { taskSummaries } from "../runs/summaries";
 import { dagRun } from "../schema/airflow";
 import { runDefinition } from "./run-definition";
-import { isRun, noSuchRun } from "./run-with-tasks";
 
 export async function runFlow(ref: RunRef): Promise<RunFlow> {
   const [run, { definition, source }] = await Promise.all([

@@ -2,9 +2,9 @@ import { inArray, sql } from "drizzle-orm";
 import type { RunRef } from "@/lib/xcom";
 import { allOf, bytes, integer, text } from "../fields";
 import type { Db } from "../read";
+import { isRun } from "../runs/facts";
 import { dagRun } from "../schema/airflow";
 import { fromEachSource, inOrder } from "../xcoms/conditions";
-import { isRun } from "./run-with-tasks";
 
 const MAX_VALUES = 500;
 const MAX_VALUE_BYTES = 16 * 1024;

@@ -1,6 +1,7 @@
 import { sql } from "drizzle-orm";
 import type { NameField, XcomFilter } from "@/lib/grid/filter";
 import type { Suggestions } from "@/lib/grid/page";
+import { naturalOrder } from "@/lib/text";
 import { num, text } from "../fields";
 import type { XcomSource } from "../layouts/layout";
 import { type Db, read } from "../read";
@@ -37,7 +38,7 @@ export function suggestNames(
   const started = performance.now();
   const found: string[] = [];
   const answer = (complete: boolean): Suggestions => {
-    const sorted = found.sort(new Intl.Collator("en", { numeric: true }).compare);
+    const sorted = found.sort(naturalOrder);
     // Run ids hold their dates, so the last is the newest.
     const names = field === "run" ? sorted.reverse() : sorted;
     const isTyped = (name: string) => Number(name.toLowerCase() === typed.toLowerCase());

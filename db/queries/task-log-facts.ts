@@ -5,10 +5,10 @@ import type { TaskLogFacts } from "@/lib/logs/open";
 import { type RunRef, type TaskRef, UNMAPPED } from "@/lib/xcom";
 import { allOf, type Field, flag, nullable, num, text, time } from "../fields";
 import type { Db } from "../read";
+import { isRun, noSuchRun } from "../runs/facts";
 import { dagRun, logTemplate } from "../schema/airflow";
 import { region } from "../schema/airflow34";
 import { tries } from "../schema/relations";
-import { isRun, noSuchRun } from "./run-with-tasks";
 
 /** A task with endless retries could otherwise fill the page. */
 const MAX_LISTED_TRIES = 1000;
@@ -31,7 +31,7 @@ export async function taskLogFacts(db: Db, task: TaskRef, attemptId?: string): P
 
 /** Without `attemptId`, a task in a loop is taken at its last iteration. */
 async function attemptFacts(db: Db, task: TaskRef, attemptId?: string): Promise<TaskLogFacts> {
-  const run = await runFacts(db, task);
+  const run = await runLogFacts(db, task);
   const rows = await db.select(
     {
       number: num(tries.tryNumber),
@@ -78,7 +78,7 @@ async function attemptFacts(db: Db, task: TaskRef, attemptId?: string): Promise<
 export const attemptRegion = async (db: Db, task: TaskRef, attemptId: string) =>
   (await attemptFacts(db, task, attemptId)).region;
 
-async function runFacts(db: Db, ref: RunRef) {
+async function runLogFacts(db: Db, ref: RunRef) {
   const { run } = db.layout;
   const template = sql`select ${logTemplate.filename} from ${logTemplate}`;
   const [found] = await db.select(

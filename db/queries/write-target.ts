@@ -4,13 +4,13 @@ import { AppError } from "@/lib/errors";
 import { decodeXcomId, encodeXcomId } from "@/lib/grid/position";
 import { taskLabel } from "@/lib/run";
 import type { TaskRef } from "@/lib/xcom";
-import { allOf, flag, integer, nullable, num, text } from "../fields";
+import { flag, integer, nullable, num, text } from "../fields";
 import { read } from "../read";
+import { isRun, triesOfRun } from "../runs/facts";
 import { dagRun } from "../schema/airflow";
 import { tries } from "../schema/relations";
 import { fromEachSource } from "../xcoms/conditions";
 import { locatorOf } from "../xcoms/rows";
-import { isRun } from "./run-with-tasks";
 
 interface Wanted extends TaskRef {
   key: string;
@@ -29,9 +29,9 @@ export function writeTarget(wanted: Wanted) {
         regionId: nullable(text(tries.regionId)),
         regionIndex: nullable(num(tries.regionIndex)),
       },
-      sql`from ${db.layout.currentTries} where ${allOf(
-        eq(tries.dagId, dagId),
-        eq(tries.runId, runId),
+      sql`${triesOfRun(
+        db,
+        wanted,
         eq(tries.taskId, taskId),
         eq(tries.mapIndex, integer(mapIndex)),
         iteration !== null && eq(tries.iteration, integer(iteration)),

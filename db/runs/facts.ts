@@ -1,9 +1,18 @@
 import { eq, type SQL, sql } from "drizzle-orm";
+import { AppError } from "@/lib/errors";
 import type { RunRef } from "@/lib/xcom";
-import { allOf, nullable, text, time } from "../fields";
+import { allOf, nullable, num, text, time } from "../fields";
 import type { Db } from "../read";
 import { dagRun } from "../schema/airflow";
 import { tries } from "../schema/relations";
+
+export const isRun = ({ dagId, runId }: RunRef): SQL =>
+  allOf(eq(dagRun.dagId, dagId), eq(dagRun.runId, runId));
+
+export function noSuchRun({ dagId, runId }: RunRef): AppError {
+  const message = `The database has no run ${runId} of ${dagId}. If it was just triggered, check that --airflow-url and --database-url name the same Airflow.`;
+  return new AppError("no_such_run", message, 404);
+}
 
 /** Over `dag_run`. */
 export const runFacts = (db: Db) => ({
@@ -17,6 +26,25 @@ export const runFacts = (db: Db) => ({
   endDate: nullable(time(dagRun.endDate)),
 });
 
+/** Over `tries`. */
+export const TASK_STATE = {
+  taskId: text(tries.taskId),
+  mapIndex: num(tries.mapIndex),
+  state: nullable(text(tries.state)),
+  tryNumber: num(tries.tryNumber),
+  operator: nullable(text(tries.operator)),
+  startDate: nullable(time(tries.startDate)),
+  endDate: nullable(time(tries.endDate)),
+  attemptId: nullable(text(tries.attemptId)),
+  iteration: nullable(num(tries.iteration)),
+};
+
 /** The FROM and WHERE of a run's current tries. */
 export const triesOfRun = (db: Db, { dagId, runId }: RunRef, ...conditions: (SQL | false)[]): SQL =>
   sql`from ${db.layout.currentTries} where ${allOf(eq(tries.dagId, dagId), eq(tries.runId, runId), ...conditions)}`;
+
+export async function runIdRange(db: Db): Promise<{ first: number; last: number }> {
+  const end = (pick: "min" | "max") => num(sql`(select ${sql.raw(pick)}(id) from ${dagRun})`);
+  const [range] = await db.select({ first: end("min"), last: end("max") }, sql``);
+  return range ?? { first: 0, last: 0 };
+}

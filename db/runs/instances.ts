@@ -2,10 +2,9 @@ import { eq, type SQL, sql } from "drizzle-orm";
 import type { TaskAddress } from "@/lib/flow/request";
 import type { TaskState } from "@/lib/run";
 import { integer } from "../fields";
-import { TASK_STATE } from "../queries/run-with-tasks";
 import type { Db } from "../read";
 import { tries } from "../schema/relations";
-import { triesOfRun } from "./facts";
+import { TASK_STATE, triesOfRun } from "./facts";
 
 /** What Airflow indexes: the map index, or in a loop of Airflow 3.4 the iteration where there is none. */
 const slotOf = (db: Db) => (db.layout.name === "3.4" ? tries.regionIndex : tries.mapIndex);

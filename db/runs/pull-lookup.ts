@@ -1,13 +1,14 @@
 import { eq, lte, sql } from "drizzle-orm";
 import { type Caller, MAX_LOOKED_UP, type StoredXcom } from "@/lib/pull/answer";
-import { type PullLookup, RETURN_KEY, type XcomQuery } from "@/lib/pull/types";
+import type { PullLookup, XcomQuery } from "@/lib/pull/types";
 import { remembered } from "@/lib/remembered";
+import { RETURN_KEY } from "@/lib/xcom";
 import { allOf, integer, text, time, timeParameter } from "../fields";
 import type { XcomSource } from "../layouts/layout";
-import { isRun } from "../queries/run-with-tasks";
 import { type Db, read } from "../read";
 import { dagRun } from "../schema/airflow";
 import { chosen } from "../xcoms/rows";
+import { isRun } from "./facts";
 import { BY_INSTANCE, xcomRows } from "./xcoms";
 
 /** Airflow's own order. Where runs with no logical date fall is left to the engine, as Airflow leaves it. */

@@ -2,14 +2,13 @@
 import { eq, type SQL, sql } from "drizzle-orm";
 import { withoutInstances } from "@/lib/flow/graph";
 import type { TaskSummary } from "@/lib/flow/types";
-import { RETURN_KEY } from "@/lib/pull/types";
 import type { RunRef } from "@/lib/xcom";
+import { RETURN_KEY } from "@/lib/xcom";
 import { anyOf, integer, nullable, num, text } from "../fields";
-import { isRun } from "../queries/run-with-tasks";
 import type { Db } from "../read";
 import { tries } from "../schema/relations";
 import { fromEachSource } from "../xcoms/conditions";
-import { triesOfRun } from "./facts";
+import { isRun, triesOfRun } from "./facts";
 import { type XcomChoice, xcomsIn, xcomsOfRun } from "./xcoms";
 
 const MAX_GROUPS = 10_000;

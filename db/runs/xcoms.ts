@@ -2,11 +2,11 @@ import { eq, inArray, type SQL, sql } from "drizzle-orm";
 import type { RunRef, XcomRow } from "@/lib/xcom";
 import { allOf, anyOf, commaList, integer, integerList } from "../fields";
 import type { XcomSource } from "../layouts/layout";
-import { isRun } from "../queries/run-with-tasks";
 import type { Db } from "../read";
 import { dagRun } from "../schema/airflow";
 import { inOrder } from "../xcoms/conditions";
 import { chosen, positionColumns, selectRows } from "../xcoms/rows";
+import { isRun } from "./facts";
 
 /** Each field narrows the XComs of current tries, and matches anything when left out. */
 export interface XcomChoice {

@@ -1,7 +1,7 @@
 /** `npm run bench:logs`: a 1 GB log against a 10 KB one. Needs Linux, for the server's peak memory, and 1 GB of disk. */
 import { open, readFile } from "node:fs/promises";
 import { chromium } from "@playwright/test";
-import { logQuery } from "@/lib/logs/href";
+import { logQuery } from "@/lib/links";
 import type { LogMatches, LogPage } from "@/lib/logs/types";
 import { browserOptions } from "../support/browser";
 import { startOnFixture } from "../support/test";

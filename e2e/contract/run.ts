@@ -4,7 +4,7 @@ import { listRuns } from "@/db/queries/list-runs";
 import { maskedRunConf } from "@/db/queries/masked-conf";
 import { runFlow } from "@/db/queries/run-flow";
 import { taskDetail } from "@/db/queries/task-detail";
-import type { RunAddress } from "@/lib/flow/address";
+import type { RunAddress } from "@/lib/links";
 import { type FixtureName, readExpected } from "../airflow/record/fixtures";
 
 /** The first recorded run of a DAG. */

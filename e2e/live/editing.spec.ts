@@ -2,7 +2,7 @@ import { expect } from "@playwright/test";
 import { airflowClient } from "@/lib/airflow/client";
 import { restControl } from "@/lib/airflow/rest-control";
 import { restRefusals } from "@/lib/airflow/rest-xcoms";
-import { xcomHref } from "@/lib/history/links";
+import { xcomHref } from "@/lib/links";
 import { cleanCommand } from "@/lib/storage/growth";
 import { changesOn } from "../support/changes";
 import { HAS_LOOPS, test, VERSION } from "./live";

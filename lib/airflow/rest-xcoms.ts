@@ -1,21 +1,20 @@
 import { UNMAPPED } from "../xcom";
 import { type AirflowClient, type ApiRequest, runPath } from "./client";
 import type { XcomAddress, XcomRefusals, XcomWriter } from "./control";
+import { isBefore } from "./version";
 
 export function restRefusals(version: string): XcomRefusals {
-  const [major = 0, minor = 0, patch = 0] = version.split(".").map((part) => Number.parseInt(part, 10));
-  const release = major * 1e6 + minor * 1e3 + patch;
-  if (major < 3) {
+  if (isBefore(version, "3")) {
     const reason = `The REST API of Airflow ${version} has no way to change an XCom. Clear its task to push it again.`;
     return { write: reason, delete: reason };
   }
   return {
-    write:
-      release < 3_002_002
-        ? `Airflow ${version} would store the value as a string of JSON, and the next task would receive that string. Airflow 3.2.2 stores it as it is.`
-        : null,
-    delete:
-      release < 3_002_000 ? `Airflow ${version} cannot delete an XCom. Its REST API can from 3.2 on.` : null,
+    write: isBefore(version, "3.2.2")
+      ? `Airflow ${version} would store the value as a string of JSON, and the next task would receive that string. Airflow 3.2.2 stores it as it is.`
+      : null,
+    delete: isBefore(version, "3.2")
+      ? `Airflow ${version} cannot delete an XCom. Its REST API can from 3.2 on.`
+      : null,
   };
 }
 

@@ -1,13 +1,11 @@
-import { field, isContainer, isMapping, type Value } from "../values/tree";
+import { field, isMapping, itemsOf, stringOf, type Value } from "../values/tree";
 import { findReferences } from "./references";
 import type { Reference, TaskDefinition } from "./types";
 
 /** By task id. */
 export type DagDefinition = Map<string, TaskDefinition>;
 
-const itemsOf = (value: Value | undefined) => (isContainer(value) ? value.items : []);
-const textOf = (value: Value | undefined) => (typeof value === "string" ? value : null);
-const textsOf = (value: Value | undefined) => itemsOf(value).flatMap((item) => textOf(item) ?? []);
+const textsOf = (value: Value | undefined) => itemsOf(value).flatMap((item) => stringOf(item) ?? []);
 const bare = (value: Value | undefined) => field(value, "__var") ?? value;
 
 interface Surroundings extends Pick<TaskDefinition, "loop" | "mappedGroup"> {
@@ -60,12 +58,14 @@ function readTask(
   );
   return {
     taskId,
-    operator: textOf(field(task, "_operator_name") ?? field(task, "task_type") ?? field(task, "_task_type")),
+    operator:
+      stringOf(field(task, "_operator_name") ?? field(task, "task_type") ?? field(task, "_task_type")) ??
+      null,
     downstream: textsOf(field(task, "downstream_task_ids")),
     references: [
       ...new Map([...own, ...around.references].map((one) => [JSON.stringify(one), one])).values(),
     ],
-    truncated: templated.some((name) => textOf(setting(name))?.startsWith("Truncated.")),
+    truncated: templated.some((name) => stringOf(setting(name))?.startsWith("Truncated.")),
     pushesResult: setting("do_xcom_push") !== false,
     loop: around.loop,
     mappedGroup: around.mappedGroup,

@@ -1,3 +1,4 @@
+import { naturalOrder } from "../text";
 import { UNMAPPED } from "../xcom";
 import { type DagDefinition, isUpstream } from "./definition";
 import type { FlowEdge, Reference, TaskSummary } from "./types";
@@ -40,12 +41,12 @@ export const withoutInstances = (taskId: string): TaskSummary => ({
 
 /** The tasks of the definition and of the run, each after those upstream of it. */
 export function flowTasks(definition: DagDefinition, summaries: TaskSummary[]): TaskSummary[] {
-  const waiting = new Map([...definition.keys()].sort(byName).map((taskId) => [taskId, 0]));
+  const waiting = new Map([...definition.keys()].sort(naturalOrder).map((taskId) => [taskId, 0]));
   const adjust = (taskId: string, by: number) => waiting.set(taskId, (waiting.get(taskId) ?? 0) + by);
   for (const { downstream } of definition.values()) for (const next of downstream) adjust(next, 1);
   const order = new Set([...waiting.keys()].filter((taskId) => waiting.get(taskId) === 0));
   for (const taskId of order) {
-    for (const next of definition.get(taskId)?.downstream.toSorted(byName) ?? []) {
+    for (const next of definition.get(taskId)?.downstream.toSorted(naturalOrder) ?? []) {
       if (adjust(next, -1).get(next) === 0) order.add(next);
     }
   }
@@ -55,5 +56,3 @@ export function flowTasks(definition: DagDefinition, summaries: TaskSummary[]): 
     return { ...task, operator: definition.get(taskId)?.operator ?? task.operator };
   });
 }
-
-const byName = new Intl.Collator("en", { numeric: true }).compare;

@@ -1,9 +1,10 @@
 /** Airflow stores a reference to an XCom in three forms: a Python repr, a Jinja call, or an `xcomref` object. */
+
 import { findPullCalls } from "../pull/call";
 import { readLiteral, unescaped } from "../pull/literals";
 import { asList } from "../pull/search";
-import { RETURN_KEY } from "../pull/types";
-import { field, isContainer, type Value } from "../values/tree";
+import { field, itemsOf, type Value } from "../values/tree";
+import { RETURN_KEY } from "../xcom";
 import type { Reference } from "./types";
 
 const REPR = /XComArg\(<(?:Task|Mapped)\([^()]*\): ([^<>\s]+)>(?:, (\\*['"].{0,600}?['"]))?\)/g;
@@ -46,11 +47,11 @@ function inText(text: string, place: Place): Reference[] {
 function inXcomRef(value: Value | undefined, place: Place): Reference[] {
   const taskId = field(value, "task_id");
   if (typeof taskId === "string") return [direct(place, taskId, field(value, "key"))];
-  return isContainer(value) ? value.items.flatMap((item) => inXcomRef(item, place)) : [];
+  return itemsOf(value).flatMap((item) => inXcomRef(item, place));
 }
 
 export function findReferences(value: Value | undefined, place: Place): Reference[] {
   if (typeof value === "string") return inText(value, place);
   if (field(value, "__type") === "xcomref") return inXcomRef(field(value, "__var"), place);
-  return isContainer(value) ? value.items.flatMap((item) => findReferences(item, place)) : [];
+  return itemsOf(value).flatMap((item) => findReferences(item, place));
 }

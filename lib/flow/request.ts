@@ -1,6 +1,6 @@
 import { z } from "zod";
+import type { RunAddress } from "../links";
 import { parseQuery, runIdParameter, word } from "../query";
-import type { RunAddress } from "./address";
 
 const name = z.string().trim().max(250);
 const whole = (least: number) =>

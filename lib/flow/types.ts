@@ -30,7 +30,7 @@ export interface TaskDefinition {
   mappedGroup: string | null;
 }
 
-export interface KeySummary {
+interface KeySummary {
   key: string;
   count: number;
   lastIndex: number;

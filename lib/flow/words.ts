@@ -1,8 +1,6 @@
-import { formatCount } from "../format";
-import { plural } from "../values/display";
+import { formatCount, plural } from "../format";
+import { stateName } from "../run";
 import type { DefinitionSource, TaskSummary } from "./types";
-
-export const stateName = (state: string | null) => state?.replaceAll("_", " ") ?? "no state";
 
 /** What a node folds: `1,000 mapped: 2 failed, 998 success`. Empty for a task with one plain instance. */
 export function foldedWords({ instances, lastIndex, iterations, states }: TaskSummary): string {

@@ -12,8 +12,8 @@ import {
 } from "./filter";
 import { type Cursor, decodeCursor } from "./position";
 
-export const DEFAULT_PAGE_SIZE = 50;
-export const MAX_PAGE_SIZE = 1000;
+const DEFAULT_PAGE_SIZE = 50;
+const MAX_PAGE_SIZE = 1000;
 
 export interface GridRequest {
   filter: XcomFilter;

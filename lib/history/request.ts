@@ -1,12 +1,13 @@
 import { z } from "zod";
 import { gridQuery } from "../grid/request";
+import { RETURN_KEY } from "../xcom";
 
 const { map, limit, cursor } = gridQuery.shape;
 
 export const historyQuery = z.object({
   dag: z.string().trim().max(512).describe("Exact DAG id"),
   task: z.string().trim().max(512).describe("Exact task id"),
-  key: z.string().max(512).default("return_value").describe("Exact key"),
+  key: z.string().max(512).default(RETURN_KEY).describe("Exact key"),
   map,
   limit,
   cursor,

@@ -1,8 +1,9 @@
+import { escapeRegExp } from "../text";
 import { decodeValue } from "../values/decode";
 import { maskText } from "../values/mask-text";
 import { MASK, Secrets } from "../values/secrets";
 import { isContainer, type Value } from "../values/tree";
-import { literalPattern, stripAnsi } from "./text";
+import { stripAnsi } from "./text";
 import type { LogLine } from "./types";
 
 /** As in Airflow: hiding a shorter value would blot out ordinary words. */
@@ -25,7 +26,7 @@ export class LogMasker {
     const values = [...new Set(knownValues.flatMap((value) => [value, ...value.split("\n")]))]
       .filter(({ length }) => length >= MIN_KNOWN_LENGTH && length <= MAX_KNOWN_LENGTH)
       .sort((a, b) => b.length - a.length);
-    if (values.length > 0) this.known = new RegExp(values.map(literalPattern).join("|"), "g");
+    if (values.length > 0) this.known = new RegExp(values.map(escapeRegExp).join("|"), "g");
   }
 
   /** Colour codes could part a name from its value, so text that holds a secret loses them. */

@@ -1,8 +1,9 @@
 import { type AirflowClient, runPath } from "../airflow/client";
 import { transportError } from "../airflow/http";
 import { type RegionAddress, regionQuery } from "../airflow/links";
-import { AppError } from "../errors";
+import { AppError, isAppError } from "../errors";
 import { singleton } from "../singleton";
+import { type Chunks, capped, chunksOf, collect } from "../values/stream";
 import type { TaskRef } from "../xcom";
 import { structuredEntry } from "./parse";
 
@@ -49,6 +50,11 @@ export function fetchRemoteLog(client: AirflowClient, request: RemoteRequest): P
   return entry.log;
 }
 
+function logTooLarge(): AppError {
+  const message = "This log is over 100 MB, the most that is read through the API. --logs-dir has no limit.";
+  return new AppError("log_too_large", message, 413);
+}
+
 async function download(client: AirflowClient, { task, tryNumber, region }: RemoteRequest) {
   // These two media types give the whole log each time. Continuation tokens misbehave in several versions.
   const response = await client.request(({ generation }) => ({
@@ -57,27 +63,15 @@ async function download(client: AirflowClient, { task, tryNumber, region }: Remo
     accept: generation === 1 ? "text/plain" : "application/x-ndjson",
     timeoutMs: REMOTE_TIMEOUT_MS,
   }));
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  const collect = new WritableStream<Uint8Array>({
-    write(chunk) {
-      size += chunk.length;
-      if (size > MAX_REMOTE_BYTES) throw new RangeError();
-      chunks.push(chunk);
-    },
+  const body = (response.body as Chunks | null) ?? chunksOf();
+  const whole = await collect(capped(body, MAX_REMOTE_BYTES, logTooLarge)).catch((error) => {
+    throw isAppError(error) ? error : transportError(error, response.url);
   });
-  await response.body?.pipeTo(collect).catch((error) => {
-    if (size <= MAX_REMOTE_BYTES) throw transportError(error, response.url);
-    const message =
-      "This log is over 100 MB, the most that is read through the API. --logs-dir has no limit.";
-    throw new AppError("log_too_large", message, 413);
-  });
-  const whole = Buffer.concat(chunks);
   return splitPreamble(whole, response.headers.get("content-type")?.includes("json") ?? false);
 }
 
 /** Airflow begins with where it looked. That changes while a task runs, and would move every offset after it. */
-export function splitPreamble(whole: Buffer, structured: boolean): RemoteLog {
+function splitPreamble(whole: Buffer, structured: boolean): RemoteLog {
   const lines = whole.toString("utf8", 0, PREAMBLE_BYTES).split("\n");
   const { count, sources } = structured ? structuredPreamble(lines) : textPreamble(lines);
   const body = whole.subarray(count === 0 ? 0 : Buffer.byteLength(lines.slice(0, count).join("\n")) + 1);

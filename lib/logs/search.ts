@@ -1,9 +1,10 @@
+import { escapeRegExp } from "../text";
 import { blocksAfter, recordStart } from "./blocks";
-import { literalPattern, stripAnsi, visibleText } from "./text";
+import { stripAnsi, visibleText } from "./text";
 import type { LogBytes, LogMatches } from "./types";
 import { type Reading, recordsAtLevel, SCAN_BLOCK_BYTES, SCAN_BUDGET_MS } from "./window";
 
-export const MAX_MATCHES = 1000;
+const MAX_MATCHES = 1000;
 
 /** Finds the records that show `text`, in any case, from one offset on. What is masked is not found. */
 export async function searchLog(
@@ -12,7 +13,7 @@ export async function searchLog(
   from: number,
   reading: Reading,
 ): Promise<LogMatches> {
-  const pattern = new RegExp(literalPattern(text), "i");
+  const pattern = new RegExp(escapeRegExp(text), "i");
   const mayMatch = blockTest(text);
   const deadline = Date.now() + SCAN_BUDGET_MS;
   const matches: number[] = [];
@@ -33,7 +34,7 @@ export async function searchLog(
 
 /** Rules blocks out unparsed. It looks only for the parts of `text` that JSON writes as they are shown. */
 function blockTest(text: string): (bytes: Buffer) => boolean {
-  const pieces = text.split(/["\\/=,:\s]/).map((piece) => new RegExp(literalPattern(piece), "i"));
+  const pieces = text.split(/["\\/=,:\s]/).map((piece) => new RegExp(escapeRegExp(piece), "i"));
   return (bytes) => {
     const raw = stripAnsi(bytes.toString().replaceAll("\\u001b[", "\x1b["));
     return pieces.every((piece) => piece.test(raw)) || /\\u|"error_detail"/.test(raw);

@@ -22,7 +22,3 @@ export function plainLine(line: LogLine): string {
 export function reaches({ level }: LogLine, threshold: Level | undefined): boolean {
   return !threshold || LEVELS.indexOf(level ?? "info") >= LEVELS.indexOf(threshold);
 }
-
-export function literalPattern(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-}

@@ -1,5 +1,6 @@
+import { RETURN_KEY } from "../xcom";
 import { asList, byMapIndex, found, orderBy, searcher } from "./search";
-import { type Candidate, type PullRequest, type PullResult, RETURN_KEY } from "./types";
+import type { Candidate, PullRequest, PullResult } from "./types";
 
 /** One query answers the call, so an XCom that is missing leaves no gap in a list. */
 export async function pullOnAirflow2<X extends Candidate>(request: PullRequest<X>): Promise<PullResult<X>> {

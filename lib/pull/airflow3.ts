@@ -1,6 +1,7 @@
-import { UNMAPPED } from "../xcom";
-import { asList, byMapIndex, found, isBefore, orderBy, searcher } from "./search";
-import { type Candidate, type Pulled, type PullRequest, type PullResult, RETURN_KEY } from "./types";
+import { isBefore } from "../airflow/version";
+import { RETURN_KEY, UNMAPPED } from "../xcom";
+import { asList, byMapIndex, found, orderBy, searcher } from "./search";
+import type { Candidate, Pulled, PullRequest, PullResult } from "./types";
 
 const loopRefusal = (taskId: string): PullResult<never> => ({
   shape: "error",

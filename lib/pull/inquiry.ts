@@ -1,11 +1,12 @@
+import { isBefore } from "../airflow/version";
 import type { DagDefinition } from "../flow/definition";
 import type { RunRef } from "../xcom";
+import { RETURN_KEY } from "../xcom";
 import type { Caller, Finding, PullFacts, StoredXcom } from "./answer";
 import { callText, type PullCall } from "./call";
 import { resolvePull } from "./pull";
 import { returned, xcomsOf } from "./returned";
-import { isBefore } from "./search";
-import { type PullResult, RETURN_KEY } from "./types";
+import type { PullResult } from "./types";
 
 export type Offer = Pick<Finding, "fix">;
 

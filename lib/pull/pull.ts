@@ -1,6 +1,6 @@
+import { isBefore } from "../airflow/version";
 import { pullOnAirflow2 } from "./airflow2";
 import { pullOnAirflow3 } from "./airflow3";
-import { isBefore } from "./search";
 import type { Candidate, PullRequest, PullResult } from "./types";
 
 /** Which XComs `ti.xcom_pull(...)` reads on that version of Airflow, and in what shape it returns them. */

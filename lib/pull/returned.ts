@@ -1,4 +1,4 @@
-import { clip } from "../values/write";
+import { clip } from "../text";
 import { MAX_ITEMS, type Returned, type StoredXcom } from "./answer";
 import type { Pulled, PullResult } from "./types";
 

@@ -1,7 +1,5 @@
+import { isBefore } from "../airflow/version";
 import type { Candidate, Pulled, PullRequest, XcomQuery } from "./types";
-
-export const isBefore = (version: string, release: string) =>
-  version.localeCompare(release, "en", { numeric: true }) < 0;
 
 export const asList = <T>(value: T | T[] | null | undefined): T[] | undefined =>
   value === null || value === undefined ? undefined : Array.isArray(value) ? value : [value];

@@ -1,13 +1,14 @@
+import { isBefore } from "../airflow/version";
 import { requireViewer } from "../auth/viewer";
 import { AppError } from "../errors";
 import { taskLabel } from "../run";
-import { UNMAPPED } from "../xcom";
+import { RETURN_KEY, UNMAPPED } from "../xcom";
 import type { AirflowVersion, Caller, Finding, PullAnswer, PullFacts, Returned, StoredXcom } from "./answer";
 import { callText, literalText, type PullCall } from "./call";
 import { Inquiry } from "./inquiry";
 import { itemsOf, returned, xcomsOf } from "./returned";
-import { asList, isBefore } from "./search";
-import { type PullResult, RETURN_KEY } from "./types";
+import { asList } from "./search";
+import type { PullResult } from "./types";
 import { whyMissing, whyNoTaskHasIt } from "./why-missing";
 import { closedGaps, notUpstream, pushedLater } from "./why-unreliable";
 

@@ -1,7 +1,5 @@
 import type { RunRef, TaskRef } from "../xcom";
 
-export const RETURN_KEY = "return_value";
-
 /** The arguments of `xcom_pull`. One left out is `undefined`, and Python's `None` is `null`. */
 export interface PullArguments {
   taskIds?: string | string[] | null;

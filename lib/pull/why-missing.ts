@@ -1,12 +1,11 @@
 /** Why a call found nothing, from the outside in: the run, the task, the key, the map index. */
 import { isInternalKey } from "../grid/internal-keys";
 import { taskLabel } from "../run";
-import { UNMAPPED } from "../xcom";
+import { RETURN_KEY, UNMAPPED } from "../xcom";
 import type { Finding } from "./answer";
 import { literalText, type PullCall } from "./call";
 import type { Inquiry } from "./inquiry";
 import { nearMisses, withoutGroups } from "./near-miss";
-import { RETURN_KEY } from "./types";
 import { whySilent } from "./why-silent";
 
 const MAX_NAMED = 5;

@@ -1,11 +1,10 @@
 /** Why a task that exists holds nothing under the key. */
 import type { TaskDefinition } from "../flow/types";
-import { stateName } from "../flow/words";
-import { type TaskState, taskLabel } from "../run";
+import { stateName, type TaskState, taskLabel } from "../run";
+import { RETURN_KEY } from "../xcom";
 import type { Finding } from "./answer";
 import { literalText } from "./call";
 import type { Inquiry } from "./inquiry";
-import { RETURN_KEY } from "./types";
 
 export async function whySilent(
   inquiry: Inquiry,

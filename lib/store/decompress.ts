@@ -3,7 +3,8 @@ import { Decompress as Zstd } from "fzstd";
 import bzip from "seek-bzip";
 import xz from "xz-decompress";
 import { AppError, isAppError } from "../errors";
-import { megabytes, VIEW_LIMIT } from "../values/limits";
+import { megabytes } from "../format";
+import { VIEW_LIMIT } from "../values/limits";
 import { type Chunks, capped, collect } from "../values/stream";
 
 /** Four bytes of zstd can stand for 128 KB, so it is fed in sips and checked after each. */

@@ -1,5 +1,5 @@
 import { AwsV4Signer } from "aws4fetch";
-import { AppError } from "../errors";
+import { AppError, isAppError } from "../errors";
 import type { Chunks } from "../values/stream";
 import type { Location } from "./reference";
 
@@ -52,7 +52,7 @@ export async function* readFromS3(location: Location): Chunks {
     if (!response.ok || !response.body) throw refusal(response.status);
     yield* response.body as unknown as Chunks;
   } catch (error) {
-    if (error instanceof AppError) throw error;
+    if (isAppError(error)) throw error;
     throw new AppError(
       "store_unreachable",
       "S3 did not answer. Check AWS_ENDPOINT_URL and the network.",

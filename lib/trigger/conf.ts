@@ -1,21 +1,13 @@
 import { AppError } from "../errors";
 import { parseJson } from "../values/json";
+import { jsonText } from "../values/json-text";
 import { DecodeError, isAtom, isContainer, isMapping, type Value } from "../values/tree";
-import { type Spelling, write } from "../values/write";
 
 /** Below the size that Next accepts for a server action. */
 export const MAX_CONF_BYTES = 500_000;
 
 /** A conf's members in order, each as a value that keeps every digit. */
 export type Conf = Map<string, Value>;
-
-const STRICT_JSON: Spelling = {
-  leaf: (value) => (isAtom(value) ? value.text : JSON.stringify(value)),
-  brackets: ({ kind }) => (kind === "mapping" ? ["{", "}"] : ["[", "]"]),
-  key: (key) => `${JSON.stringify(key)}: `,
-};
-
-export const jsonText = (value: Value, indent = false) => write(value, STRICT_JSON, { indent });
 
 /** Whether JSON can carry it unchanged. */
 export function isJson(value: Value): boolean {

@@ -1,7 +1,8 @@
 import { Validator } from "@cfworker/json-schema";
 import { AppError } from "../errors";
+import { jsonText } from "../values/json-text";
 import type { Value } from "../values/tree";
-import { jsonText, parseTypedJson } from "./conf";
+import { parseTypedJson } from "./conf";
 import type { ParamField } from "./form";
 
 /** What the field's control shows for a member of the conf. */

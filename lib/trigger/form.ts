@@ -2,12 +2,13 @@ import { AppError } from "../errors";
 import { unwrap } from "../serialized-dag";
 import { decodeValue, isPickle } from "../values/decode";
 import { parseJson } from "../values/json";
+import { jsonText } from "../values/json-text";
 import { maskXcom } from "../values/mask";
 import type { Secrets } from "../values/secrets";
-import { field, isAtom, isSequence, mapping, typeName, type Value } from "../values/tree";
-import { type Conf, confText, isJson, jsonText, toConf } from "./conf";
+import { field, isAtom, isSequence, mapping, stringOf, typeName, type Value } from "../values/tree";
+import { type Conf, confText, isJson, toConf } from "./conf";
 
-export type FieldKind = "string" | "integer" | "number" | "boolean" | "choice" | "json";
+type FieldKind = "string" | "integer" | "number" | "boolean" | "choice" | "json";
 
 export interface ParamField {
   name: string;
@@ -57,16 +58,16 @@ export function triggerForm(dag: Value, earlierConf: Value, secrets: Secrets): T
     const kind = named.length === 1 ? KINDS[String(named[0])] : undefined;
     return {
       name,
-      title: textOf(field(schema, "title")),
-      description: textOf(field(param, "description")) ?? textOf(field(schema, "description_md")),
+      title: stringOf(field(schema, "title")),
+      description: stringOf(field(param, "description")) ?? stringOf(field(schema, "description_md")),
       kind: options.length > 0 ? "choice" : (kind ?? "json"),
       required,
       nullable,
       hiddenDefault: !required && !conf.has(name),
       choices: options.map((option) => {
-        const text = textOf(option) ?? jsonText(option);
+        const text = stringOf(option) ?? jsonText(option);
         return {
-          label: textOf(field(field(schema, "values_display"), text)) ?? text,
+          label: stringOf(field(field(schema, "values_display"), text)) ?? text,
           value: jsonText(option),
         };
       }),
@@ -106,10 +107,6 @@ function paramsOf(dag: Value): [string, Value][] {
 function listOf(value: Value | undefined): Value[] {
   if (value === undefined) return [];
   return isSequence(value) ? value.items : [value];
-}
-
-function textOf(value: Value | undefined): string | undefined {
-  return typeof value === "string" ? value : undefined;
 }
 
 export interface DagSummary {

@@ -1,5 +1,4 @@
 import type { Outcome } from "../errors";
-import { withParams } from "../url";
 import type { RunRef } from "../xcom";
 
 /** The code of a trigger that Airflow may or may not have carried out. */
@@ -31,8 +30,4 @@ export interface TriggerActions {
 export function newRunId(now = new Date()): string {
   const microseconds = String(Math.floor(Math.random() * 1000)).padStart(3, "0");
   return `manual__${now.toISOString().replace("Z", `${microseconds}+00:00`)}`;
-}
-
-export function runGridHref({ dagId, runId }: RunRef): string {
-  return withParams("/", { dag: dagId, run: runId });
 }

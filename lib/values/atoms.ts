@@ -1,7 +1,7 @@
 import { type Atom, atom } from "./tree";
 
 /** Python's `repr` of a float, with JSON's names for the three that have no digits. */
-export function floatText(value: number): string {
+function floatText(value: number): string {
   if (!Number.isFinite(value)) return String(value);
   if (Object.is(value, -0)) return "-0.0";
   const size = Math.abs(value);

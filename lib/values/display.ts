@@ -1,3 +1,4 @@
+import { plural } from "../format";
 import { type Atom, type Container, type Frame, isAtom, numberText, shortName, type Value } from "./tree";
 import { type Layout, type Leaf, pythonBrackets, type Spelling, write } from "./write";
 
@@ -21,9 +22,6 @@ export function quote(text: string): string {
     (c) => `\\u${c.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
 }
-
-export const plural = (count: number, noun: string) =>
-  `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
 function atomText(value: Atom): string {
   const { type, text, detail } = value;

@@ -1,11 +1,9 @@
 import { unreadFrames } from "./frame";
 import { parseJsonText } from "./json";
-import { field, isContainer, type Value } from "./tree";
+import { field, itemsOf, type Value } from "./tree";
 
 const FOOTER_HEX = 64 * 1024;
 const PANDAS_METADATA = /\{"index_columns".*?"pandas_version": "[^"]*"/;
-
-const itemsOf = (value: Value | undefined) => (isContainer(value) ? value.items : []);
 
 /**
  * Fills in each DataFrame's column names and, if its index is a range, its length, from the JSON that pandas

@@ -1,6 +1,7 @@
+import { formatCount } from "../format";
 import { type Column, DecodeError, type Frame, forEachContainer, mapping, type Value } from "./tree";
 
-export const MAX_CELLS = 2_000_000;
+const MAX_CELLS = 2_000_000;
 
 export interface FilledColumn extends Column {
   cells: Value[];
@@ -8,7 +9,7 @@ export interface FilledColumn extends Column {
 
 export function checkFrameSize(rows: number, columns: number): void {
   if (rows * Math.max(1, columns) <= MAX_CELLS) return;
-  throw new DecodeError(`It has more than ${MAX_CELLS.toLocaleString("en")} cells.`);
+  throw new DecodeError(`It has more than ${formatCount(MAX_CELLS)} cells.`);
 }
 
 /** The column for a RangeIndex; none for the default one, which only numbers the rows. */

@@ -1,5 +1,6 @@
 import { diffStored } from "../diff/stored";
 import { decompressWhole } from "../store/decompress";
+import { clip } from "../text";
 import { decodeValue, isPickle, type StoredValue } from "./decode";
 import { display } from "./display";
 import { jsonText } from "./json-text";
@@ -10,7 +11,6 @@ import { Secrets } from "./secrets";
 import { damagedText, findInTree } from "./summary";
 import { DecodeError, forEachContainer, isUnread } from "./tree";
 import { type Decoded, packDecoded } from "./wire";
-import { clip } from "./write";
 
 /** What to mask by. Null once the user has asked to reveal. */
 export type Masking = { key: string; sensitiveNames: readonly string[] } | null;

@@ -11,5 +11,3 @@ export const TEXT_LIMIT = 100_000;
 
 /** What a compressed object may expand to, even as a download. */
 export const EXPANSION_LIMIT = 1000 * MB;
-
-export const megabytes = (bytes: number) => `${Math.round(bytes / MB).toLocaleString("en")} MB`;

@@ -42,7 +42,7 @@ function decodeEscapes(body: string): string {
 const encodeEscapes = (text: string) => JSON.stringify(text).slice(1, -1);
 
 /** Masks any text: the JSON in it, then URLs and assignments. Parquet in hex cannot be checked, so all of it goes. */
-export class TextMasker implements Masker {
+class TextMasker implements Masker {
   private readonly json: JsonMasker;
   private held = "";
   private opaque: boolean | undefined;

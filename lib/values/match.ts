@@ -1,6 +1,8 @@
+import { escapeRegExp } from "../text";
+
 /** Matches a text literally, in any case and any script. */
 export function literalPattern(needle: string): RegExp {
-  return new RegExp(needle.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&"), "iu");
+  return new RegExp(escapeRegExp(needle), "iu");
 }
 
 export interface Excerpt {

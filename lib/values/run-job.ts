@@ -1,4 +1,5 @@
 import { type ChildProcess, spawn } from "node:child_process";
+import pLimit from "p-limit";
 import { AppError, type Outcome } from "../errors";
 import { singleton } from "../singleton";
 import { workerPath } from "../workers";
@@ -15,10 +16,10 @@ const HEAVY_BYTES = 1024 * 1024;
 interface Decoder {
   child?: ChildProcess;
   idle?: NodeJS.Timeout;
-  queue: Promise<unknown>;
 }
 
-const decoder = singleton<Decoder>("value-decoder", () => ({ queue: Promise.resolve() }));
+const decoder = singleton<Decoder>("value-decoder", () => ({}));
+const inTurn = singleton("value-decoder queue", () => pLimit(1));
 
 type Options<Name extends keyof Jobs> =
   Parameters<Jobs[Name]> extends [StoredValue, ...infer Rest] ? Rest : never;
@@ -82,13 +83,13 @@ export function runJob<Name extends keyof Jobs>(
   load: () => StoredValue | Promise<StoredValue>,
   ...options: Options<Name>
 ): ReturnType<Jobs[Name]> {
-  const result = decoder.queue.then(async () => {
+  const result = inTurn(async () => {
     const stored = await load();
     const outcome = await ask({ name, args: [stored, ...options] });
     if (stored.bytes.length > HEAVY_BYTES) stop();
     if (!outcome.ok) throw new AppError(outcome.error.code, outcome.error.message, 422);
     return outcome.value;
   });
-  decoder.queue = result.catch(() => undefined);
+
   return result as ReturnType<Jobs[Name]>;
 }

@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { AppError } from "../errors";
-import { megabytes } from "./limits";
+import { megabytes } from "../format";
 import { JsonMasker } from "./mask-text";
 import type { Secrets } from "./secrets";
 

@@ -1,3 +1,4 @@
+import { clip } from "../text";
 import type { ValueSummary } from "../xcom";
 import { decodeValue, isPickle, type StoredValue, textOf } from "./decode";
 import { display, displayUnescaped, quote } from "./display";
@@ -7,7 +8,6 @@ import { maskText } from "./mask-text";
 import { type Excerpt, excerpt, literalPattern } from "./match";
 import { MASK, Secrets } from "./secrets";
 import { typeName, type Value } from "./tree";
-import { clip } from "./write";
 
 export type { StoredValue };
 

@@ -25,7 +25,7 @@ export function secondsToNanos(seconds: number): bigint {
 const offsetFormats = new Map<string, Intl.DateTimeFormat>();
 
 /** Seconds east of UTC at an instant. Throws for a name that is no zone. */
-export function offsetAt(zone: Zone, epochSeconds: number): number {
+function offsetAt(zone: Zone, epochSeconds: number): number {
   if (typeof zone === "number") return zone;
   if (zone === "UTC") return 0;
   const format =
@@ -70,7 +70,7 @@ export function offsetText(offset: number): string {
 }
 
 /** Python's `isoformat` without an offset, with nine decimals where there are nanoseconds. */
-export function wallTimeText(nanos: bigint): string {
+function wallTimeText(nanos: bigint): string {
   const [seconds, fraction] = floorDivide(nanos, NANOS);
   const date = new Date(Number(seconds) * 1000);
   const year = date.getUTCFullYear();

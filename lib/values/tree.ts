@@ -136,3 +136,7 @@ export function forEachContainer(value: Value, visit: (container: Container) => 
   visit(value);
   for (const item of value.items) forEachContainer(item, visit);
 }
+
+export const itemsOf = (value: Value | undefined): Value[] => (isContainer(value) ? value.items : []);
+
+export const stringOf = (value: Value | undefined) => (typeof value === "string" ? value : undefined);

@@ -1,3 +1,4 @@
+import { clip } from "../text";
 import { type Container, isContainer, type Value } from "./tree";
 
 export type Leaf = Exclude<Value, Container>;
@@ -15,10 +16,6 @@ export interface Layout {
   limit?: number;
   /** One item a line. */
   indent?: boolean;
-}
-
-export function clip(text: string, limit: number): string {
-  return text.length <= limit ? text : `${text.slice(0, limit).replace(/[\ud800-\udbff]$/, "")}…`;
 }
 
 /** With a limit, the cost follows the limit and not the value. */

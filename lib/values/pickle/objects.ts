@@ -41,7 +41,7 @@ export function unfamiliar(): never {
   throw new DecodeError("The pickle is damaged.");
 }
 
-export function kindOf(part: Pickled | undefined): string | undefined {
+function kindOf(part: Pickled | undefined): string | undefined {
   return typeof part === "object" && part !== null && "kind" in part ? part.kind : undefined;
 }
 

@@ -1,0 +1,3 @@
+import { naturalOrder } from "../text";
+
+export const isBefore = (version: string, release: string) => naturalOrder(version, release) < 0;

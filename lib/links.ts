@@ -1,0 +1,48 @@
+import { type ParamChanges, withParams } from "./url";
+import { type RunRef, type TaskRef, UNMAPPED, type XcomRow } from "./xcom";
+
+/** A run, a task of it, or one instance of that task. */
+export interface RunAddress extends RunRef {
+  taskId?: string;
+  mapIndex?: number;
+  iteration?: number | null;
+}
+
+const mapParam = (mapIndex?: number) => (mapIndex === UNMAPPED ? null : mapIndex);
+
+export const addressParams = ({ dagId, runId, taskId, mapIndex, iteration }: RunAddress): ParamChanges => ({
+  dag: dagId,
+  run: runId,
+  task: taskId,
+  map: mapParam(mapIndex),
+  iteration,
+});
+
+export const runGridHref = ({ dagId, runId }: RunRef, more?: ParamChanges) =>
+  withParams("/", { dag: dagId, run: runId, ...more });
+
+/** The grid on this XCom's run, with its panel open. */
+export const xcomHref = (row: RunRef & { id: string }) => runGridHref(row, { xcom: row.id });
+
+export const runHref = (address: RunAddress) => withParams("/run", addressParams(address));
+
+export const pullHref = (caller: RunAddress, more?: ParamChanges) =>
+  withParams("/pull", { ...addressParams(caller), ...more });
+
+/** The query string that names a task's log, on `/logs` and in the API. */
+export function logQuery({ dagId, runId, taskId, mapIndex }: TaskRef, more?: ParamChanges): string {
+  return withParams("", { ...addressParams({ dagId, runId, taskId, mapIndex }), ...more }).slice(1);
+}
+
+export const logHref = (task: TaskRef, more?: ParamChanges) => `/logs?${logQuery(task, more)}`;
+
+export const seriesParams = ({ dagId, taskId, key, mapIndex }: XcomRow) => ({
+  dag: dagId,
+  task: taskId,
+  key,
+  map: mapParam(mapIndex),
+});
+
+export const historyHref = (row: XcomRow) => withParams("/history", seriesParams(row));
+
+export const diffHref = (before: string, after: string) => withParams("/diff", { before, after });
