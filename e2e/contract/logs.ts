@@ -3,6 +3,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { GET as download } from "@/app/api/logs/download/route";
 import { GET as getLog } from "@/app/api/logs/route";
 import { GET as search } from "@/app/api/logs/search/route";
+import { GET as getRun } from "@/app/api/run/route";
 import { GET as getForm } from "@/app/api/trigger/form/route";
 import { GET as listXcoms } from "@/app/api/xcoms/route";
 import { runWithTasks } from "@/db/queries/run-with-tasks";
@@ -114,6 +115,11 @@ export function logsContract(name: FixtureName): void {
     ]);
   });
 
+  test("finds a run whose id lost its plus sign in an address", async () => {
+    const response = await call(getRun, { dag: "dag_xcom", run: run.replace("+", " ") });
+    expect(await response.json()).toMatchObject({ runId: run, state: "success" });
+  });
+
   test("builds the trigger form from the DAG and from an earlier conf", async () => {
     const config = getConfig();
     const mock = await mockAirflow("3.1.8");
@@ -133,6 +139,8 @@ export function logsContract(name: FixtureName): void {
     expect(again.withheld).toEqual(["password"]);
     for (const member of ['"id": 9007199254740993', '"ratio": 1.0', '"kota": "서울"'])
       expect(again.conf).toContain(member);
+
+    expect(await form({ dag: "awkward_logs", run: run.replace("+", " ") })).toEqual(again);
 
     config.readOnly = true;
     expect((await call(getForm, { dag: "value_types" })).status).toBe(403);

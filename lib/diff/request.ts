@@ -1,18 +1,13 @@
 import { z } from "zod";
 import { filterQuery } from "../grid/request";
+import { runIdParameter } from "../query";
 
 export const diffQuery = z.object({
   before: z.string().trim().describe("The id of an XCom"),
   after: z.string().trim().describe("The id of the XCom to compare with it"),
 });
 
-/** Ids cannot hold spaces, so one inside a run id was the + of its offset. */
-const runId = z
-  .string()
-  .trim()
-  .max(512)
-  .transform((text) => text.replace(/ (?=\d\d:\d\d)/, "+"))
-  .optional();
+const runId = runIdParameter.pipe(z.string().max(512)).optional();
 
 export const compareQuery = z.object({
   dag: z.string().trim().max(512).describe("Exact DAG id"),
