@@ -1,8 +1,6 @@
-import { read } from "@/db/read";
 import { NO_AIRFLOW_URL } from "@/lib/airflow/check";
 import { airflowClient } from "@/lib/airflow/client";
 import type { AirflowControl } from "@/lib/airflow/control";
-import type { AirflowSite } from "@/lib/airflow/links";
 import { restControl } from "@/lib/airflow/rest-control";
 import { requireViewer } from "@/lib/auth/viewer";
 import { getConfig } from "@/lib/config";
@@ -32,11 +30,4 @@ export async function getControl(): Promise<AirflowControl> {
   const { demo, airflow } = getConfig();
   if (airflow && !demo) return restControl(airflowClient(airflow));
   return (await import("@/examples/demo/control")).demoControl;
-}
-
-/** Airflow's own interface, when its address is known. The database tells its version, so the API may be down. */
-export async function airflowSite(): Promise<AirflowSite | null> {
-  const { airflow } = getConfig();
-  if (!airflow) return null;
-  return { url: airflow.url, major: await read(async (db) => (db.layout.name === "2.x" ? 2 : 3)) };
 }

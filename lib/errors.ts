@@ -39,3 +39,13 @@ export async function attempt<T>(work: () => T | Promise<T>): Promise<Outcome<T>
     return { ok: false, error: { code, message } };
   }
 }
+
+/** The result of something that refuses bad input by throwing. */
+export function checked<T>(work: () => T): { value?: T; problem?: string } {
+  try {
+    return { value: work() };
+  } catch (error) {
+    if (isAppError(error)) return { problem: error.message };
+    throw error;
+  }
+}

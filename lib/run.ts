@@ -37,7 +37,7 @@ export interface RunAnswer extends RunWithTasks {
   canTrigger: boolean;
 }
 
-export const runHasEnded = ({ state }: RunWithTasks) => state === "success" || state === "failed";
+export const runHasEnded = ({ state }: { state: string }) => state === "success" || state === "failed";
 
 export function taskLabel({
   taskId,

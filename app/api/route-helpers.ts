@@ -25,3 +25,10 @@ export function route<Params = unknown>(handle: (request: ApiRequest<Params>) =>
     return response;
   };
 }
+
+/** Stored bytes, which a browser must never take for a page. As text they would also be compressed, which is slower. */
+export function bytesResponse(body: ReadableStream<Uint8Array>, headers: Record<string, string>): Response {
+  return new Response(body, {
+    headers: { "Content-Type": "application/octet-stream", "X-Content-Type-Options": "nosniff", ...headers },
+  });
+}

@@ -6,7 +6,8 @@ import { runFlow } from "@/db/queries/run-flow";
 import { attempt } from "@/lib/errors";
 import { parseRunQuery } from "@/lib/flow/request";
 import { type PageSearchParams, toSearchParams } from "@/lib/query";
-import { airflowSite, controlProblem } from "../control";
+import { airflowSite } from "../airflow-site";
+import { controlProblem } from "../control";
 
 export const metadata = { title: "Run" };
 

@@ -10,7 +10,8 @@ import { dagLink } from "@/lib/airflow/links";
 import { attempt } from "@/lib/errors";
 import { dagListQuery, runListQuery } from "@/lib/flow/request";
 import { type PageSearchParams, parseQuery, toSearchParams } from "@/lib/query";
-import { airflowSite, controlProblem } from "../control";
+import { airflowSite } from "../airflow-site";
+import { controlProblem } from "../control";
 
 export const metadata = { title: "Runs" };
 

@@ -2,13 +2,13 @@
 
 import Link from "next/link";
 import { useState } from "react";
-import type { RunComparison, RunFacts } from "@/lib/diff/types";
+import type { ComparedRun, RunComparison } from "@/lib/diff/types";
 import { runGridHref } from "@/lib/links";
 import { pickParams } from "../grid/grid-location";
-import { AddressForm } from "../history/address-form";
-import { Answer } from "../history/answer";
-import type { NameInputSpec } from "../history/name-input";
+import { AddressForm } from "../ui/address-form";
+import { Answer } from "../ui/answer";
 import { Button } from "../ui/button";
+import type { NameInputSpec } from "../ui/name-input";
 import { Empty } from "../ui/notice";
 import { StateBadge } from "../ui/state-badge";
 import { Time } from "../ui/time";
@@ -33,7 +33,7 @@ const INPUTS: NameInputSpec[] = [
   { name: "map", label: "Map indexes", placeholder: "all" },
 ];
 
-function Run({ title, dagId, run }: { title: string; dagId: string; run: RunFacts }) {
+function Run({ title, dagId, run }: { title: string; dagId: string; run: ComparedRun }) {
   return (
     <section aria-label={title} className="rounded-lg border p-3 text-xs leading-5 wrap-anywhere">
       <h2 className="font-medium">{title}</h2>

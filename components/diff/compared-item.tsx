@@ -7,7 +7,7 @@ import type { ComparedXcom, Diff } from "@/lib/diff/types";
 import { historyHref, xcomHref } from "@/lib/links";
 import { taskLabel } from "@/lib/run";
 import { withParams } from "@/lib/url";
-import { Answer } from "../history/answer";
+import { Answer } from "../ui/answer";
 import { Button } from "../ui/button";
 import { ChangeList, SideLine } from "./change-list";
 

@@ -8,7 +8,7 @@ import { taskLabel } from "@/lib/run";
 import { withParams } from "@/lib/url";
 import type { XcomRow } from "@/lib/xcom";
 import { Size } from "../grid/columns";
-import { Answer } from "../history/answer";
+import { Answer } from "../ui/answer";
 import { Button, buttonClass } from "../ui/button";
 import { Empty } from "../ui/notice";
 import { Time } from "../ui/time";

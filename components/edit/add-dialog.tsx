@@ -3,11 +3,12 @@
 import { useState } from "react";
 import type { BlankDraft, ChangeAction } from "@/lib/edit/types";
 import { CLEAR_FILTERS, useGridLocation } from "../grid/grid-location";
-import { NameInput, type NameInputSpec } from "../history/name-input";
 import { Dialog } from "../ui/dialog";
+import { NameInput, type NameInputSpec } from "../ui/name-input";
 import { Loading, Notice } from "../ui/notice";
 import { useApi } from "../ui/use-api";
-import { ChangeForm, JsonField } from "./change-form";
+import { ChangeForm } from "./change-form";
+import { JsonField } from "./json-field";
 
 const INPUTS: NameInputSpec[] = [
   { name: "dag", label: "DAG", required: true, suggests: { field: "dag", under: [] } },

@@ -5,7 +5,7 @@ import dynamic from "next/dynamic";
 import { createContext, type ReactNode, use, useState } from "react";
 import type { ChangeAction } from "@/lib/edit/types";
 import type { XcomRow } from "@/lib/xcom";
-import { Button } from "../ui/button";
+import { IconButton } from "../ui/button";
 
 const AddDialog = dynamic(() => import("./add-dialog").then((module) => module.AddDialog));
 const EditDialog = dynamic(() => import("./edit-dialog").then((module) => module.EditDialog));
@@ -23,9 +23,7 @@ export function AddButton() {
   if (!action) return null;
   return (
     <>
-      <Button aria-label="Add an XCom" title="Add an XCom" onClick={() => setOpen(true)}>
-        <Plus size={14} />
-      </Button>
+      <IconButton label="Add an XCom" onClick={() => setOpen(true)} Icon={Plus} variant="plain" />
       {open && <AddDialog action={action} onClose={() => setOpen(false)} />}
     </>
   );
@@ -37,17 +35,8 @@ export function EditButtons({ row }: { row: XcomRow }) {
   if (!action) return null;
   return (
     <>
-      <Button variant="quiet" aria-label="Edit" title="Edit" onClick={() => setOpen({ kind: "edit", row })}>
-        <Pencil size={14} />
-      </Button>
-      <Button
-        variant="quiet"
-        aria-label="Delete"
-        title="Delete"
-        onClick={() => setOpen({ kind: "delete", row })}
-      >
-        <Trash2 size={14} />
-      </Button>
+      <IconButton label="Edit" onClick={() => setOpen({ kind: "edit", row })} Icon={Pencil} />
+      <IconButton label="Delete" onClick={() => setOpen({ kind: "delete", row })} Icon={Trash2} />
       {open && <EditDialog {...open} action={action} onClose={() => setOpen(undefined)} />}
     </>
   );

@@ -13,7 +13,8 @@ import { Dialog } from "../ui/dialog";
 import { Loading, Notice } from "../ui/notice";
 import { useApi } from "../ui/use-api";
 import { setUrlState } from "../ui/use-url-state";
-import { ChangeForm, JsonField } from "./change-form";
+import { ChangeForm } from "./change-form";
+import { JsonField } from "./json-field";
 
 interface EditDialogProps {
   kind: "edit" | "delete";

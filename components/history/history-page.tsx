@@ -4,13 +4,13 @@ import type { History } from "@/lib/history/types";
 import { withParams } from "@/lib/url";
 import { RETURN_KEY } from "@/lib/xcom";
 import { pickParams } from "../grid/grid-location";
+import { AddressForm } from "../ui/address-form";
+import { Answer } from "../ui/answer";
 import { Button } from "../ui/button";
+import type { NameInputSpec } from "../ui/name-input";
 import { Empty } from "../ui/notice";
 import { useUrlState } from "../ui/use-url-state";
-import { AddressForm } from "./address-form";
-import { Answer } from "./answer";
 import { HistoryView } from "./history-view";
-import type { NameInputSpec } from "./name-input";
 
 const WINDOWS = ["50", "200", "1000"];
 

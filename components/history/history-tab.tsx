@@ -5,8 +5,8 @@ import type { History } from "@/lib/history/types";
 import { historyHref, seriesParams } from "@/lib/links";
 import { withParams } from "@/lib/url";
 import type { XcomRow } from "@/lib/xcom";
+import { Answer } from "../ui/answer";
 import { buttonClass } from "../ui/button";
-import { Answer } from "./answer";
 import { HistoryView } from "./history-view";
 
 export function HistoryTab({ row }: { row: XcomRow }) {

@@ -1,7 +1,7 @@
 import { ChevronDown, ChevronUp } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
 import { MAX_FIND_LENGTH } from "@/lib/logs/types";
-import { Button } from "../ui/button";
+import { IconButton } from "../ui/button";
 import { setUrlState } from "../ui/use-url-state";
 import { type LogSearch, useLogSearch } from "./use-log-search";
 
@@ -65,22 +65,18 @@ export function LogSearchBox({ query, size, find, line }: LogSearchBoxProps) {
           >
             {describe(search, line)}
           </span>
-          <Button
-            variant="quiet"
-            aria-label="Previous match"
+          <IconButton
+            label="Previous match"
             disabled={!matches.length}
             onClick={() => step(true)}
-          >
-            <ChevronUp size={14} />
-          </Button>
-          <Button
-            variant="quiet"
-            aria-label="Next match"
+            Icon={ChevronUp}
+          />
+          <IconButton
+            label="Next match"
             disabled={!matches.length}
             onClick={() => step(false)}
-          >
-            <ChevronDown size={14} />
-          </Button>
+            Icon={ChevronDown}
+          />
         </>
       )}
     </div>

@@ -2,7 +2,7 @@ import { Eye, EyeOff, ListCollapse, WrapText } from "lucide-react";
 import type { ReactNode } from "react";
 import type { LogPage } from "@/lib/logs/types";
 import { stateName } from "@/lib/run";
-import { Button } from "../ui/button";
+import { Button, IconButton } from "../ui/button";
 
 export interface LogOptions {
   wrap: boolean;
@@ -58,17 +58,8 @@ export function LogToolbar({ page, level, options, onOptions, onChange, children
         ))}
       </select>
       {children}
-      <Button
-        variant="quiet"
-        aria-label="Fold Airflow's own lines"
-        title="Fold Airflow's own lines"
-        {...toggle("foldChatter")}
-      >
-        <ListCollapse size={14} />
-      </Button>
-      <Button variant="quiet" aria-label="Wrap lines" title="Wrap lines" {...toggle("wrap")}>
-        <WrapText size={14} />
-      </Button>
+      <IconButton label="Fold Airflow's own lines" {...toggle("foldChatter")} Icon={ListCollapse} />
+      <IconButton label="Wrap lines" {...toggle("wrap")} Icon={WrapText} />
       {(options.reveal || page?.lines.some((line) => line.masked)) && (
         <Button {...toggle("reveal")}>
           {options.reveal ? <Eye size={14} /> : <EyeOff size={14} />} Reveal secrets

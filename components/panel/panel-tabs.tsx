@@ -2,14 +2,11 @@
 
 import dynamic from "next/dynamic";
 import type { XcomRow } from "@/lib/xcom";
+import { LazyLogView } from "../logs/lazy-log-view";
 import { Loading } from "../ui/notice";
 import { Tabs } from "../ui/tabs";
 import { useUrlState } from "../ui/use-url-state";
 import { ValueView } from "../value/value-view";
-
-const LogView = dynamic(() => import("../logs/log-view").then((module) => module.LogView), {
-  loading: () => <Loading />,
-});
 
 const HistoryTab = dynamic(() => import("../history/history-tab").then((module) => module.HistoryTab), {
   loading: () => <Loading />,
@@ -37,7 +34,7 @@ export function PanelTabs({ row }: { row: XcomRow }) {
       >
         {tab.id === "value" && <ValueView row={row} />}
         {tab.id === "history" && <HistoryTab row={row} />}
-        {tab.id === "log" && <LogView task={row} attemptId={row.attemptId} />}
+        {tab.id === "log" && <LazyLogView task={row} attemptId={row.attemptId} />}
       </div>
     </>
   );

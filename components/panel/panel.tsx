@@ -1,13 +1,12 @@
 "use client";
 
-import { X } from "lucide-react";
 import type { XcomRow } from "@/lib/xcom";
 import { EditButtons } from "../edit/edit-buttons";
 import { RowTags } from "../grid/columns";
 import { TaskLinks } from "../run/task-links";
-import { Button } from "../ui/button";
 import { CopyButton } from "../ui/copy-button";
 import { Loading, Notice } from "../ui/notice";
+import { ClosePanelButton, SidePanel } from "../ui/side-panel";
 import { useApi } from "../ui/use-api";
 import { Coordinates } from "./coordinates";
 import { PanelTabs } from "./panel-tabs";
@@ -23,19 +22,14 @@ export function Panel({ id, listed, onClose }: PanelProps) {
   const { data, error } = useApi<XcomRow>(listed ? null : `/api/xcoms/${encodeURIComponent(id)}/row`);
   const row = listed ?? data;
   return (
-    <aside
-      aria-label="XCom details"
-      className="flex flex-col bg-page max-md:fixed max-md:inset-0 max-md:z-20 md:w-[max(30rem,46%)] md:shrink-0 md:border-l"
-    >
+    <SidePanel aria-label="XCom details" className="md:w-[max(30rem,46%)]">
       <div className="flex items-center gap-1 py-1.5 pr-1.5 pl-3">
         <h2 className="truncate font-mono font-semibold">{row?.key ?? "XCom"}</h2>
         {row && <RowTags row={row} />}
         <span className="ml-auto" />
         {row && <EditButtons row={row} />}
         <CopyButton label="Copy link" text={() => location.href} />
-        <Button variant="quiet" aria-label="Close the panel" title="Close (Esc)" onClick={onClose}>
-          <X size={15} />
-        </Button>
+        <ClosePanelButton onClick={onClose} />
       </div>
       {row ? (
         <>
@@ -50,6 +44,6 @@ export function Panel({ id, listed, onClose }: PanelProps) {
       ) : (
         <Loading />
       )}
-    </aside>
+    </SidePanel>
   );
 }

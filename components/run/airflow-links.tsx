@@ -1,8 +1,9 @@
 "use client";
 
 import { ExternalLink } from "lucide-react";
+import { type AirflowSite, dagLink, runLink } from "@/lib/airflow/links";
 import { logQuery } from "@/lib/links";
-import type { TaskRef } from "@/lib/xcom";
+import type { RunRef, TaskRef } from "@/lib/xcom";
 import { buttonClass } from "../ui/button";
 import { useApi } from "../ui/use-api";
 
@@ -21,6 +22,10 @@ export function AirflowLinks({ links }: { links: Record<string, string> }) {
       <ExternalLink size={13} /> {name}
     </a>
   ));
+}
+
+export function RunAirflowLinks({ site, run }: { site: AirflowSite; run: RunRef }) {
+  return <AirflowLinks links={{ DAG: dagLink(site, run.dagId), Run: runLink(site, run) }} />;
 }
 
 export function TaskAirflowLinks({ task }: { task: TaskRef & { attemptId: string | null } }) {

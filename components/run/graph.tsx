@@ -5,7 +5,7 @@ import { type PointerEvent, useEffect, useMemo, useRef, useState } from "react";
 import { layOut } from "@/lib/flow/layout";
 import type { FlowEdge, TaskSummary } from "@/lib/flow/types";
 import { clip } from "@/lib/text";
-import { Button } from "../ui/button";
+import { IconButton } from "../ui/button";
 import { EDGE_KINDS, kindOf } from "./edge-style";
 import { GraphNode } from "./graph-node";
 
@@ -125,15 +125,14 @@ export function Graph({ tasks, edges, selected, onSelect }: TasksProps) {
         </div>
       </section>
       <div className="absolute right-5 bottom-5 flex gap-1">
-        <Button aria-label="Zoom out" onClick={() => zoomTo(zoom / ZOOM.step)}>
-          <ZoomOut size={14} />
-        </Button>
-        <Button aria-label="Zoom in" onClick={() => zoomTo(zoom * ZOOM.step)}>
-          <ZoomIn size={14} />
-        </Button>
-        <Button aria-label="Fit the graph" onClick={() => zoomTo(fitting())}>
-          <Maximize size={14} />
-        </Button>
+        <IconButton
+          label="Zoom out"
+          onClick={() => zoomTo(zoom / ZOOM.step)}
+          Icon={ZoomOut}
+          variant="plain"
+        />
+        <IconButton label="Zoom in" onClick={() => zoomTo(zoom * ZOOM.step)} Icon={ZoomIn} variant="plain" />
+        <IconButton label="Fit the graph" onClick={() => zoomTo(fitting())} Icon={Maximize} variant="plain" />
       </div>
     </div>
   );

@@ -5,7 +5,7 @@ import { useEffect, useRef } from "react";
 import { INDEXES_PER_PAGE, type TaskDetail, type TaskSummary } from "@/lib/flow/types";
 import { gapWords } from "@/lib/flow/words";
 import type { ParamChanges } from "@/lib/url";
-import { Button } from "../ui/button";
+import { IconButton } from "../ui/button";
 import { StateBadge } from "../ui/state-badge";
 
 interface NumberFieldProps {
@@ -37,22 +37,18 @@ function NumberField({ label, value, range: [first, last], step, onPick }: Numbe
       </label>
       {last - first >= step && (
         <>
-          <Button
-            variant="quiet"
-            aria-label={`${label}: ${step} back`}
+          <IconButton
+            label={`${label}: ${step} back`}
             disabled={page <= first}
             onClick={() => onPick(page - step)}
-          >
-            <ChevronLeft size={14} />
-          </Button>
-          <Button
-            variant="quiet"
-            aria-label={`${label}: ${step} on`}
+            Icon={ChevronLeft}
+          />
+          <IconButton
+            label={`${label}: ${step} on`}
             disabled={page + step > last}
             onClick={() => onPick(page + step)}
-          >
-            <ChevronRight size={14} />
-          </Button>
+            Icon={ChevronRight}
+          />
         </>
       )}
     </form>

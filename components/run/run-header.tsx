@@ -1,5 +1,5 @@
 import Link from "next/link";
-import { type AirflowSite, dagLink, runLink } from "@/lib/airflow/links";
+import type { AirflowSite } from "@/lib/airflow/links";
 import type { RunFacts } from "@/lib/flow/types";
 import { durationWords } from "@/lib/flow/words";
 import { withParams } from "@/lib/url";
@@ -7,7 +7,7 @@ import { TriggerButton } from "../trigger/trigger-button";
 import { buttonClass } from "../ui/button";
 import { StateBadge } from "../ui/state-badge";
 import { Time } from "../ui/time";
-import { AirflowLinks } from "./airflow-links";
+import { RunAirflowLinks } from "./airflow-links";
 
 export interface RunContext {
   site: AirflowSite | null;
@@ -47,7 +47,7 @@ export function RunHeader({ run, site, canTrigger }: RunContext & { run: RunFact
           </Link>
         ))}
         {canTrigger && <TriggerButton dagId={dagId} againRunId={runId} />}
-        {site && <AirflowLinks links={{ DAG: dagLink(site, dagId), Run: runLink(site, run) }} />}
+        {site && <RunAirflowLinks site={site} run={run} />}
       </div>
     </div>
   );

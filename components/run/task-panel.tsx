@@ -1,7 +1,6 @@
 "use client";
 
-import { CircleHelp, X } from "lucide-react";
-import dynamic from "next/dynamic";
+import { CircleHelp } from "lucide-react";
 import Link from "next/link";
 import { useState } from "react";
 import type { RunFlow, TaskDetail, TaskSummary } from "@/lib/flow/types";
@@ -9,8 +8,10 @@ import { durationWords } from "@/lib/flow/words";
 import { pullHref } from "@/lib/links";
 import { taskLabel } from "@/lib/run";
 import { withParams } from "@/lib/url";
-import { Button, buttonClass } from "../ui/button";
+import { LazyLogView } from "../logs/lazy-log-view";
+import { buttonClass } from "../ui/button";
 import { Loading, Notice } from "../ui/notice";
+import { ClosePanelButton, SidePanel } from "../ui/side-panel";
 import { StateBadge } from "../ui/state-badge";
 import { Tabs } from "../ui/tabs";
 import { Time } from "../ui/time";
@@ -19,10 +20,6 @@ import { useUrlState } from "../ui/use-url-state";
 import { TaskAirflowLinks } from "./airflow-links";
 import { InstancePicker } from "./instance-picker";
 import { TaskValues } from "./task-values";
-
-const LogView = dynamic(() => import("../logs/log-view").then((module) => module.LogView), {
-  loading: () => <Loading />,
-});
 
 const TABS = [
   { id: "values", label: "Values" },
@@ -59,23 +56,11 @@ export function TaskPanel({ flow, taskId, task, onSelect, onClose }: TaskPanelPr
   const tab = TABS.find(({ id }) => id === url.get("tab")) ?? TABS[0];
 
   return (
-    <aside
-      aria-label="Task details"
-      aria-busy={loading}
-      className="flex flex-col bg-page max-md:fixed max-md:inset-0 max-md:z-20 md:w-[max(26rem,42%)] md:shrink-0 md:border-l"
-    >
+    <SidePanel aria-label="Task details" aria-busy={loading} className="md:w-[max(26rem,42%)]">
       <div className="flex items-center gap-2 py-1.5 pr-1.5 pl-3">
         <h2 className="truncate font-mono font-semibold">{instance ? taskLabel(instance) : taskId}</h2>
         {instance && <StateBadge state={instance.state} />}
-        <Button
-          variant="quiet"
-          className="ml-auto"
-          aria-label="Close the panel"
-          title="Close (Esc)"
-          onClick={onClose}
-        >
-          <X size={15} />
-        </Button>
+        <ClosePanelButton className="ml-auto" onClick={onClose} />
       </div>
       {instance && (
         <div className="flex flex-wrap items-center gap-x-3 px-3 text-xs text-muted">
@@ -116,10 +101,10 @@ export function TaskPanel({ flow, taskId, task, onSelect, onClose }: TaskPanelPr
           </div>
           <div role="tabpanel" aria-label={tab.label} className="flex min-h-0 flex-1 flex-col">
             {tab.id === "values" && <TaskValues task={instance} detail={detail} onSelect={onSelect} />}
-            {tab.id === "log" && <LogView task={instance} attemptId={instance.attemptId} />}
+            {tab.id === "log" && <LazyLogView task={instance} attemptId={instance.attemptId} />}
           </div>
         </>
       )}
-    </aside>
+    </SidePanel>
   );
 }

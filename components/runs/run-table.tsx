@@ -1,10 +1,10 @@
 import Link from "next/link";
-import { type AirflowSite, dagLink, runLink } from "@/lib/airflow/links";
+import type { AirflowSite } from "@/lib/airflow/links";
 import { MAX_COUNTED_XCOMS, type RunList } from "@/lib/flow/types";
 import { durationWords } from "@/lib/flow/words";
 import { runGridHref, runHref } from "@/lib/links";
 import { withParams } from "@/lib/url";
-import { AirflowLinks } from "../run/airflow-links";
+import { RunAirflowLinks } from "../run/airflow-links";
 import { buttonClass } from "../ui/button";
 import { Empty } from "../ui/notice";
 import { StateBadge } from "../ui/state-badge";
@@ -74,7 +74,7 @@ export function RunTable({ runs: { rows, next }, site, params }: RunTableProps) 
                 </td>
                 {site && (
                   <td>
-                    <AirflowLinks links={{ DAG: dagLink(site, run.dagId), Run: runLink(site, run) }} />
+                    <RunAirflowLinks site={site} run={run} />
                   </td>
                 )}
               </tr>

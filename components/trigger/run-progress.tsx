@@ -3,11 +3,10 @@
 import { Workflow } from "lucide-react";
 import Link from "next/link";
 import { useState, useTransition } from "react";
-import { dagLink, runLink } from "@/lib/airflow/links";
 import { logHref, runHref } from "@/lib/links";
 import { type RunAnswer, runHasEnded, taskLabel } from "@/lib/run";
 import type { RunRef } from "@/lib/xcom";
-import { AirflowLinks } from "../run/airflow-links";
+import { RunAirflowLinks } from "../run/airflow-links";
 import { Button, buttonClass } from "../ui/button";
 import { Notice } from "../ui/notice";
 import { StateBadge } from "../ui/state-badge";
@@ -43,9 +42,7 @@ function Progress(ref: RunRef) {
             <Link prefetch={false} href={runHref(run)} className={buttonClass()}>
               <Workflow size={13} /> Run page
             </Link>
-            {run.site && (
-              <AirflowLinks links={{ DAG: dagLink(run.site, run.dagId), Run: runLink(run.site, run) }} />
-            )}
+            {run.site && <RunAirflowLinks site={run.site} run={run} />}
             {run.canTrigger && <TriggerButton dagId={run.dagId} againRunId={run.runId} />}
           </div>
         </div>

@@ -2,6 +2,7 @@ import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { type ReactNode, type SubmitEvent, useEffect, useRef, useState } from "react";
 import { flushSync } from "react-dom";
+import { checked } from "@/lib/errors";
 import { runGridHref } from "@/lib/links";
 import { parseTypedTime } from "@/lib/time";
 import type { DagForm } from "@/lib/trigger/form";
@@ -11,7 +12,7 @@ import { usePreferences } from "../ui/preferences";
 import { Labelled } from "./labelled";
 import { ParamInput } from "./param-input";
 import { PausedWords } from "./paused-words";
-import { checked, useConfEditor } from "./use-conf-editor";
+import { useConfEditor } from "./use-conf-editor";
 import { useSubmit } from "./use-submit";
 
 interface TriggerFormProps {

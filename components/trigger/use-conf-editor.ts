@@ -1,18 +1,8 @@
 import { useState } from "react";
-import { isAppError } from "@/lib/errors";
+import { checked } from "@/lib/errors";
 import { confText, parseConf } from "@/lib/trigger/conf";
 import { fieldProblem, fieldText, fieldValue } from "@/lib/trigger/fields";
 import type { ParamField } from "@/lib/trigger/form";
-
-/** The result of something that refuses bad input by throwing. */
-export function checked<T>(work: () => T): { value?: T; problem?: string } {
-  try {
-    return { value: work() };
-  } catch (error) {
-    if (isAppError(error)) return { problem: error.message };
-    throw error;
-  }
-}
 
 /**
  * One conf, edited as JSON or through fields. The JSON text is what is sent.

@@ -1,6 +1,7 @@
 import { useRouter } from "next/navigation";
 import { useEffect, useState } from "react";
 import type { Problem } from "@/lib/errors";
+import { poll } from "@/lib/poll";
 import { type RunAnswer, runHasEnded } from "@/lib/run";
 import { withParams } from "@/lib/url";
 import type { RunRef } from "@/lib/xcom";
@@ -16,34 +17,24 @@ export function useRun({ dagId, runId }: RunRef): { run?: RunAnswer; error?: Pro
   const router = useRouter();
   const [state, setState] = useState<{ run?: RunAnswer; error?: Problem }>({});
   useEffect(() => {
-    const left = new AbortController();
-    let timer: ReturnType<typeof setTimeout>;
+    const url = withParams("/api/run", { dag: dagId, run: runId });
     let seen: string | undefined;
-    async function poll() {
-      if (document.hidden && seen) {
-        timer = setTimeout(poll, INTERVAL_MS.running);
-        return;
+    return poll(0, async (stopped) => {
+      if (document.hidden && seen) return INTERVAL_MS.running;
+      const answer = await fetchApi<RunAnswer>(url, stopped);
+      if (stopped.aborted) return 0;
+      if (!answer.ok) {
+        setState(({ run }) => ({ run, error: answer.error }));
+        return INTERVAL_MS.otherwise;
       }
-      const answer = await fetchApi<RunAnswer>(
-        withParams("/api/run", { dag: dagId, run: runId }),
-        left.signal,
-      );
-      if (left.signal.aborted) return;
-      const running = answer.ok && !runHasEnded(answer.value);
-      timer = setTimeout(poll, running ? INTERVAL_MS.running : INTERVAL_MS.otherwise);
-      if (!answer.ok) return setState(({ run }) => ({ run, error: answer.error }));
-
+      const running = !runHasEnded(answer.value);
       const now = JSON.stringify(answer.value);
       const settled = !running && Date.now() - Date.parse(answer.value.endDate ?? "") > JUST_ENDED_MS;
       if (now !== seen && (seen || !settled)) router.refresh();
       seen = now;
       setState({ run: answer.value });
-    }
-    poll();
-    return () => {
-      left.abort();
-      clearTimeout(timer);
-    };
+      return running ? INTERVAL_MS.running : INTERVAL_MS.otherwise;
+    });
   }, [dagId, runId, router]);
   return state;
 }

@@ -1,4 +1,5 @@
 import clsx from "clsx";
+import type { LucideIcon } from "lucide-react";
 import type { ComponentProps } from "react";
 
 const VARIANTS = {
@@ -20,4 +21,16 @@ export const buttonClass = (variant: Variant = "plain") =>
 
 export function Button({ variant, className, ...props }: ComponentProps<"button"> & { variant?: Variant }) {
   return <button type="button" className={clsx(buttonClass(variant), className)} {...props} />;
+}
+
+export function IconButton({
+  label,
+  Icon,
+  ...props
+}: ComponentProps<typeof Button> & { label: string; Icon: LucideIcon }) {
+  return (
+    <Button variant="quiet" aria-label={label} title={label} {...props}>
+      <Icon size={14} />
+    </Button>
+  );
 }

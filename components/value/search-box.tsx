@@ -1,19 +1,16 @@
 "use client";
 
 import { Search } from "lucide-react";
-import { type KeyboardEvent, useEffect, useMemo, useState } from "react";
+import { type KeyboardEvent, useMemo, useState } from "react";
 import { literalPattern } from "@/lib/values/match";
+import { useDebounced } from "../ui/use-debounced";
 
 const PAUSE_MS = 150;
 
 /** What was typed, and the pattern for it once typing pauses: a search reads the whole value. */
 export function useSearch() {
   const [text, setText] = useState("");
-  const [settled, setSettled] = useState("");
-  useEffect(() => {
-    const timer = setTimeout(() => setSettled(text.trim()), PAUSE_MS);
-    return () => clearTimeout(timer);
-  }, [text]);
+  const settled = useDebounced(text.trim(), PAUSE_MS);
   const pattern = useMemo(() => (settled ? literalPattern(settled) : null), [settled]);
   return { text, setText, pattern };
 }

@@ -1,23 +1,14 @@
 import type { ReactNode } from "react";
 import { CopyButton } from "@/components/ui/copy-button";
-import { plural } from "@/lib/format";
 import { clip } from "@/lib/text";
+import { describeValue } from "@/lib/values/describe";
 import { display, plainText } from "@/lib/values/display";
 import { jsonText } from "@/lib/values/json-text";
 import { nodeAt, type Path, pythonPath } from "@/lib/values/path";
-import { isReference } from "@/lib/values/text";
-import { isContainer, typeName, type Value } from "@/lib/values/tree";
+import { isContainer, type Value } from "@/lib/values/tree";
 import { LinkedText } from "./inline-value";
-import { describeContainer } from "./tree-row";
 
 const SHOWN_LENGTH = 2000;
-
-export function describeValue(value: Value): string {
-  if (isContainer(value)) return describeContainer(value);
-  if (typeof value !== "string") return typeName(value);
-  const astral = value.match(/[\ud800-\udbff][\udc00-\udfff]/g)?.length ?? 0;
-  return `str · ${plural(value.length - astral, "character")}${isReference(value) ? " · reference" : ""}`;
-}
 
 /** The selected node: how Python reaches it, and in full what its row may cut short. */
 export function SelectionBar({ root, path, children }: { root: Value; path: Path; children?: ReactNode }) {

@@ -1,10 +1,10 @@
 import clsx from "clsx";
 import { ChevronRight, Info } from "lucide-react";
-import { plural } from "@/lib/format";
 import { clip } from "@/lib/text";
-import { display, frameShape } from "@/lib/values/display";
+import { describeContainer } from "@/lib/values/describe";
+import { display } from "@/lib/values/display";
 import type { OutlineRow } from "@/lib/values/outline";
-import { type Container, isContainer, typeName } from "@/lib/values/tree";
+import { isContainer } from "@/lib/values/tree";
 import { INLINE_LENGTH, InlineValue, Marked } from "./inline-value";
 import { ROW_HEIGHT } from "./use-row-window";
 
@@ -18,13 +18,6 @@ function labelOf({ parent, path }: OutlineRow): string | null {
   const key = parent.keys[index] ?? null;
   const bare = typeof key === "string" && /^(?!(null|true|false)$)[\p{L}_][\p{L}\p{N}_-]*$/u.test(key);
   return bare ? clip(key, INLINE_LENGTH) : display(key, { limit: INLINE_LENGTH });
-}
-
-export function describeContainer(container: Container): string {
-  if (container.kind === "frame") return `DataFrame · ${frameShape(container)}`;
-  if (container.kind === "call") return `${container.className}(…)`;
-  const noun = container.kind === "sequence" ? "item" : container.className ? "field" : "key";
-  return `${typeName(container)} · ${plural(container.items.length, noun)}`;
 }
 
 interface TreeRowProps {

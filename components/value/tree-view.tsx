@@ -2,11 +2,11 @@
 
 import { ChevronDown, ChevronsDownUp, ChevronsUpDown, ChevronUp } from "lucide-react";
 import { type KeyboardEvent, useEffect, useEffectEvent, useId, useMemo, useState } from "react";
-import { Button } from "@/components/ui/button";
 import { formatCount } from "@/lib/format";
 import { type Folds, findNodes, initialDepth, Outline, withFold } from "@/lib/values/outline";
 import { type Path, samePath } from "@/lib/values/path";
 import type { Value } from "@/lib/values/tree";
+import { IconButton } from "../ui/button";
 import { SearchBox, useSearch } from "./search-box";
 import { TreeRow } from "./tree-row";
 import { clampRow, rowStep, useRowWindow } from "./use-row-window";
@@ -120,12 +120,4 @@ function matchCount(current: number, count: number): string {
   if (count === 0) return "No match";
   const total = `${formatCount(count)}${count >= MAX_MATCHES ? "+" : ""}`;
   return current < 0 ? `${total} found` : `${formatCount(current + 1)} of ${total}`;
-}
-
-function IconButton({ label, Icon, onClick }: { label: string; Icon: typeof ChevronUp; onClick(): void }) {
-  return (
-    <Button variant="quiet" aria-label={label} title={label} onClick={onClick}>
-      <Icon size={14} />
-    </Button>
-  );
 }

@@ -4,7 +4,7 @@ import type { GridRequest } from "@/lib/grid/request";
 import { valueAsJson } from "@/lib/values/whole";
 import type { FoundRow } from "../xcoms/rows";
 import { findPage } from "./list-xcoms";
-import { spoilsOneValue, wholeValue } from "./matching-rows";
+import { spoilsOneValue, wholeValue } from "./whole-value";
 
 const ROWS_PER_STEP = 500;
 const CHUNK_LENGTH = 64 * 1024;

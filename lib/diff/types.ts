@@ -35,7 +35,7 @@ export interface XcomDiff extends Diff {
   after: XcomRow;
 }
 
-export interface RunFacts {
+export interface ComparedRun {
   runId: string;
   state: string;
   runAfter: string;
@@ -50,10 +50,10 @@ export interface ComparedXcom {
 
 export interface RunComparison {
   dagId: string;
-  run: RunFacts;
+  run: ComparedRun;
   /** Null when none was named and no earlier run succeeded. */
-  base: RunFacts | null;
-  previousSuccess: RunFacts | null;
+  base: ComparedRun | null;
+  previousSuccess: ComparedRun | null;
   differences: ComparedXcom[];
   unchanged: number;
 }

@@ -2,9 +2,10 @@ import { AppError } from "../errors";
 import { isPickle, type StoredValue } from "./decode";
 import { JOBS, type Masking, type ValueText } from "./jobs";
 import { CUT_MARK, VIEW_LIMIT } from "./limits";
+import { maskChunks } from "./mask-stream";
 import { runJob } from "./run-job";
 import { MASK, Secrets } from "./secrets";
-import { type Chunks, capped, chunksOf, collect, maskChunks, peek, take } from "./stream";
+import { type Chunks, capped, chunksOf, collect, peek, take } from "./stream";
 import { INLINE_BYTES, needsDecoding } from "./whole";
 
 /** Starts reading a value's stored bytes. A source may stop once it has given `atMost`. */

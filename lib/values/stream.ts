@@ -1,13 +1,7 @@
-import { setImmediate } from "node:timers/promises";
 import { AppError } from "../errors";
 import { megabytes } from "../format";
-import { JsonMasker } from "./mask-text";
-import type { Secrets } from "./secrets";
 
 export type Chunks = AsyncIterable<Uint8Array>;
-
-/** Small enough that masking one takes about a millisecond. */
-const SLICE = 64 * 1024;
 
 export function tooLarge(limit: number): AppError {
   return new AppError(
@@ -75,19 +69,6 @@ export async function peek(source: Chunks, length: number): Promise<Peeked> {
     },
   };
   return { head, chunks: { [Symbol.asyncIterator]: () => replay } };
-}
-
-/** Masks JSON text in slices, letting other requests run between them. */
-export async function* maskChunks(chunks: Chunks, secrets: Secrets): Chunks {
-  const masker = new JsonMasker(secrets);
-  const decoder = new TextDecoder();
-  for await (const chunk of chunks) {
-    for (let at = 0; at < chunk.length; at += SLICE) {
-      yield Buffer.from(masker.push(decoder.decode(chunk.subarray(at, at + SLICE), { stream: true }), false));
-      await setImmediate();
-    }
-  }
-  yield Buffer.from(masker.push(decoder.decode(), true));
 }
 
 /** Pulls only as fast as the client reads, and closes the source when the client leaves. */

@@ -1,8 +1,8 @@
-import { airflowSite } from "@/app/control";
 import { taskLink } from "@/lib/airflow/links";
 import { parseLogQuery } from "@/lib/logs/query";
 import type { LogPage } from "@/lib/logs/types";
 import { readWindow } from "@/lib/logs/window";
+import { airflowSite } from "../../airflow-site";
 import { route } from "../route-helpers";
 import { openRequestedLog } from "./open";
 

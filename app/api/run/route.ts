@@ -1,7 +1,8 @@
-import { airflowSite, controlProblem } from "@/app/control";
+import { controlProblem } from "@/app/control";
 import { runWithTasks } from "@/db/queries/run-with-tasks";
 import { parseRunQuery } from "@/lib/flow/request";
 import type { RunAnswer } from "@/lib/run";
+import { airflowSite } from "../../airflow-site";
 import { route } from "../route-helpers";
 
 export const GET = route(async ({ query }): Promise<RunAnswer> => {

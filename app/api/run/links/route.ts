@@ -1,9 +1,9 @@
 import { route } from "@/app/api/route-helpers";
-import { airflowSite } from "@/app/control";
 import { attemptRegion } from "@/db/queries/task-log-facts";
 import { read } from "@/db/read";
 import { dagLink, runLink, taskLink } from "@/lib/airflow/links";
 import { parseLogQuery } from "@/lib/logs/query";
+import { airflowSite } from "../../../airflow-site";
 
 /** A task's pages in Airflow's own interface. None when its address is not known. */
 export const GET = route(async ({ query }) => {

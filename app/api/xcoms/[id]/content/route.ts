@@ -1,6 +1,7 @@
 import { route } from "@/app/api/route-helpers";
 import { valueContent } from "@/lib/values/serve";
 import { toWebStream } from "@/lib/values/stream";
+import { bytesResponse } from "../../../route-helpers";
 import { type ValueRoute, valueRequest } from "../value-request";
 
 /** What the viewer loads. Its formats are not part of the documented API. */
@@ -8,10 +9,8 @@ export const GET = route<ValueRoute>(async (request) => {
   const { open, masking, decode, inStore } = await valueRequest(request);
   const { format, chunks } = await valueContent(open, masking, decode);
   const headers = {
-    "Content-Type": "application/octet-stream",
-    "X-Content-Type-Options": "nosniff",
     "X-Value-Format": format,
     "X-Value-In-Store": String(inStore),
   };
-  return new Response(toWebStream(chunks), { headers });
+  return bytesResponse(toWebStream(chunks), headers);
 });

@@ -2,15 +2,14 @@ import { route } from "@/app/api/route-helpers";
 import { downloadName } from "@/lib/values/download-name";
 import { valueDownload } from "@/lib/values/serve";
 import { toWebStream } from "@/lib/values/stream";
+import { bytesResponse } from "../../../route-helpers";
 import { type ValueRoute, valueRequest } from "../value-request";
 
 export const GET = route<ValueRoute>(async (request) => {
   const { row, open, masking } = await valueRequest(request);
   const { extension, chunks } = await valueDownload(open, masking);
   const headers = {
-    "Content-Type": "application/octet-stream",
     "Content-Disposition": `attachment; filename*=UTF-8''${encodeURIComponent(downloadName(row, extension))}`,
-    "X-Content-Type-Options": "nosniff",
   };
-  return new Response(toWebStream(chunks), { headers });
+  return bytesResponse(toWebStream(chunks), headers);
 });

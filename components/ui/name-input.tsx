@@ -4,8 +4,8 @@ import { useId, useState } from "react";
 import type { NameField } from "@/lib/grid/filter";
 import type { Suggestions } from "@/lib/grid/page";
 import { type ParamChanges, withParams } from "@/lib/url";
-import { useApi } from "../ui/use-api";
-import { useDebounced } from "../ui/use-debounced";
+import { useApi } from "./use-api";
+import { useDebounced } from "./use-debounced";
 
 export interface NameInputSpec {
   /** The parameter that it fills. */

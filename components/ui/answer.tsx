@@ -1,8 +1,8 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { Loading, Notice } from "../ui/notice";
-import { useApi } from "../ui/use-api";
+import { Loading, Notice } from "./notice";
+import { useApi } from "./use-api";
 
 /** Shows an API's answer, or that it is loading or has failed. */
 export function Answer<T>({ url, children }: { url: string; children(data: T): ReactNode }) {

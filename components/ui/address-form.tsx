@@ -3,9 +3,9 @@
 import { useSearchParams } from "next/navigation";
 import { useState } from "react";
 import type { ParamChanges } from "@/lib/url";
-import { Button } from "../ui/button";
-import { setUrlState } from "../ui/use-url-state";
+import { Button } from "./button";
 import { NameInput, type NameInputSpec } from "./name-input";
+import { setUrlState } from "./use-url-state";
 
 interface AddressFormProps {
   inputs: NameInputSpec[];

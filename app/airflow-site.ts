@@ -1,0 +1,10 @@
+import { read } from "@/db/read";
+import type { AirflowSite } from "@/lib/airflow/links";
+import { getConfig } from "@/lib/config";
+
+/** Airflow's own interface, when its address is known. The database tells its version, so the API may be down. */
+export async function airflowSite(): Promise<AirflowSite | null> {
+  const { airflow } = getConfig();
+  if (!airflow) return null;
+  return { url: airflow.url, major: await read(async (db) => (db.layout.name === "2.x" ? 2 : 3)) };
+}

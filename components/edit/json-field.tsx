@@ -1,0 +1,14 @@
+export function JsonField({ text, onChange }: { text: string; onChange(text: string): void }) {
+  return (
+    <textarea
+      aria-label="Value as JSON"
+      placeholder={'The value as JSON, such as 42, "text" or {"a": [1, 2]}'}
+      required
+      spellCheck={false}
+      rows={10}
+      value={text}
+      onChange={(event) => onChange(event.target.value)}
+      className="field w-full py-1.5 font-mono text-xs"
+    />
+  );
+}
