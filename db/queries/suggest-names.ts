@@ -1,7 +1,7 @@
 import { sql } from "drizzle-orm";
 import type { NameField, XcomFilter } from "@/lib/grid/filter";
 import type { Suggestions } from "@/lib/grid/page";
-import { naturalOrder } from "@/lib/text";
+import { naturalOrder } from "@/lib/natural-order";
 import { num, text } from "../fields";
 import type { XcomSource } from "../layouts/layout";
 import { type Db, read } from "../read";

@@ -1,4 +1,4 @@
-import { naturalOrder } from "../text";
+import { naturalOrder } from "../natural-order";
 import { UNMAPPED } from "../xcom";
 import { type DagDefinition, isUpstream } from "./definition";
 import type { FlowEdge, Reference, TaskSummary } from "./types";
