@@ -44,6 +44,11 @@ export const parsedBy = <T>(parse: (text: string) => T) =>
     }
   });
 
+/** For `safeParse`: zod's own words for a missing value are about types. */
+export const PLAIN_ERRORS = {
+  error: (issue: { input: unknown }) => (issue.input === undefined ? "it is required." : undefined),
+};
+
 /** Validates a query string. Blank parameters count as absent; unknown ones are ignored. */
 export function parseQuery<Schema extends z.ZodObject>(
   schema: Schema,
@@ -59,9 +64,7 @@ export function parseQuery<Schema extends z.ZodObject>(
     if (new Set(values).size > 1) refuse(name, "it may be given only once.");
     return [name, values[0]];
   });
-  const result = schema.safeParse(Object.fromEntries(input), {
-    error: (issue) => (issue.input === undefined ? "it is required." : undefined),
-  });
+  const result = schema.safeParse(Object.fromEntries(input), PLAIN_ERRORS);
   return result.success
     ? result.data
     : refuse(result.error.issues[0]?.path[0], result.error.issues[0]?.message);

@@ -14,8 +14,6 @@ export interface TriggerPreset {
   dagId?: string;
   /** Starts from the conf of this run of that DAG. */
   againRunId?: string;
-  /** Starts from this JSON text instead. */
-  conf?: string;
 }
 
 export function TriggerButton(preset: TriggerPreset) {

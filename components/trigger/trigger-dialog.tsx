@@ -10,7 +10,7 @@ import type { TriggerPreset } from "./trigger-button";
 import { TriggerForm } from "./trigger-form";
 
 export function TriggerDialog({ preset, onClose }: { preset: TriggerPreset; onClose(): void }) {
-  const [{ dagId, againRunId, conf }, choose] = useState(preset);
+  const [{ dagId, againRunId }, choose] = useState(preset);
   const {
     data: form,
     error,
@@ -28,7 +28,7 @@ export function TriggerDialog({ preset, onClose }: { preset: TriggerPreset; onCl
       {error && <Notice tone="error">{error.message}</Notice>}
       {error?.code === "no_such_dag" && <div className="mt-3">{chooseAnother}</div>}
       {form && (
-        <TriggerForm form={{ ...form, conf: conf ?? form.conf }} onDone={onClose}>
+        <TriggerForm form={form} onDone={onClose}>
           {chooseAnother}
         </TriggerForm>
       )}

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { AppError } from "../errors";
+import { PLAIN_ERRORS } from "../query";
 import { UNMAPPED } from "../xcom";
 
 const name = z
@@ -35,9 +36,7 @@ export const xcomChange = z.discriminatedUnion("kind", [
 export type ParsedChange = z.output<typeof xcomChange>;
 
 export function parseChange(input: unknown): ParsedChange {
-  const { data, error } = xcomChange.safeParse(input, {
-    error: (issue) => (issue.input === undefined ? "it is required." : undefined),
-  });
+  const { data, error } = xcomChange.safeParse(input, PLAIN_ERRORS);
   if (data) return data;
   throw new AppError(
     "bad_parameter",

@@ -1,3 +1,4 @@
+import { compare } from "../compare";
 import type { XcomRow } from "../xcom";
 import type { Sort, SortColumn } from "./filter";
 import type { Position } from "./position";
@@ -17,7 +18,6 @@ export function sortValueOf(row: XcomRow, column: SortColumn): string {
 
 const NUMBER = /^-?(\d+(\.\d+)?(e[+-]?\d+)?|Infinity)$/i;
 const INTEGER = /^-?\d+$/;
-const compare = <T>(a: T, b: T) => (a < b ? -1 : a > b ? 1 : 0);
 
 /** Numbers first, by magnitude and exact for integers of any length; then the rest as text. */
 function compareValues(a: string, b: string): number {

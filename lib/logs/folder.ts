@@ -1,5 +1,6 @@
 import { readdir, realpath, stat } from "node:fs/promises";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { compare } from "../compare";
 import { AppError } from "../errors";
 import { fileBytes, joinedBytes, memoryBytes } from "./bytes";
 import { NEWLINE, parseRecords } from "./parse";
@@ -76,6 +77,6 @@ function mergeByTime(files: Buffer[]): Buffer {
       return { time: latest, bytes: whole.subarray(offset, all[index + 1]?.offset) };
     });
   });
-  records.sort((a, b) => Number(a.time > b.time) - Number(a.time < b.time));
+  records.sort((a, b) => compare(a.time, b.time));
   return Buffer.concat(records.map((record) => record.bytes));
 }

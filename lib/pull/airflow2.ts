@@ -1,3 +1,4 @@
+import { compare } from "../compare";
 import { RETURN_KEY } from "../xcom";
 import { asList, byMapIndex, found, orderBy, searcher } from "./search";
 import type { Candidate, PullRequest, PullResult } from "./types";
@@ -22,7 +23,7 @@ export async function pullOnAirflow2<X extends Candidate>(request: PullRequest<X
   const byTask = (a: X, b: X) =>
     Array.isArray(taskIds)
       ? taskIds.lastIndexOf(a.taskId) - taskIds.lastIndexOf(b.taskId)
-      : Number(a.taskId > b.taskId) - Number(a.taskId < b.taskId);
+      : compare(a.taskId, b.taskId);
   const byIndex = (a: X, b: X) =>
     Array.isArray(mapIndexes)
       ? mapIndexes.lastIndexOf(a.mapIndex) - mapIndexes.lastIndexOf(b.mapIndex)

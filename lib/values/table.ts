@@ -1,3 +1,4 @@
+import { compare } from "../compare";
 import { csvLine } from "../csv";
 import { plainText } from "./display";
 import {
@@ -122,7 +123,7 @@ export function arrangeRows(table: Table, sort: Sort | null, filter: RegExp | nu
     const b = keys[second] ?? null;
     if (a === null || b === null) return Number(a === null) - Number(b === null);
     const byKind = Number(typeof a === "string") - Number(typeof b === "string");
-    return direction * (byKind || Number(a > b) - Number(a < b));
+    return direction * (byKind || compare(a, b));
   });
 }
 
