@@ -1,9 +1,14 @@
 import { inArray, type SQL, sql } from "drizzle-orm";
+import { commaList } from "../fields";
 import { type Dialect, MEGABYTE, skipScan } from "./dialect";
 
+/** One expression, so that the value is turned into text once. The C collation folds only ASCII, and quickly. */
 function matchesAny(text: SQL, fragments: string[]): SQL {
-  const pattern = fragments.map((fragment) => fragment.replace(/[ -/:-@[-^`{-~]/g, "\\$&")).join("|");
-  return sql`${text} ~* ${pattern}`;
+  const patterns = fragments.map((fragment) => {
+    const literal = fragment.replace(/[\\%_]/g, "\\$&").replace(/[A-Z]+/g, (upper) => upper.toLowerCase());
+    return sql`${`%${literal}%`}::text`;
+  });
+  return sql`lower(${text} collate "C") like any(array[${commaList(patterns)}])`;
 }
 
 export const postgresDialect: Dialect = {
