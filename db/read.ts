@@ -1,4 +1,5 @@
 import { type SQL, sql } from "drizzle-orm";
+import pLimit from "p-limit";
 import { OPERATOR, requireViewer, type Scope } from "@/lib/auth/viewer";
 import { type Config, getConfig } from "@/lib/config";
 import { AppError, isAppError } from "@/lib/errors";
@@ -12,6 +13,9 @@ import type { Layout } from "./layouts/layout";
 import { withinScope } from "./scope";
 
 const LAYOUT_TTL_MS = 10_000;
+const SLOW_READ_FACTOR = 6;
+/** Slow reads queue, so that they never hold all the connections. */
+const slowReads = singleton("slow reads", () => pLimit(2));
 
 export interface Db {
   dialect: Dialect;
@@ -136,6 +140,11 @@ export async function read<T>(work: (db: Db) => Promise<T>, options: ReadOptions
     layouts.delete(driver);
     return read(work, options);
   }
+}
+
+/** For one large value, or a slice of a whole table: serializing 100 MB takes longer than any page should. */
+export function readSlowly<T>(work: (db: Db) => Promise<T>, signal?: AbortSignal): Promise<T> {
+  return slowReads(() => read(work, { signal, timeoutMs: getConfig().queryTimeoutMs * SLOW_READ_FACTOR }));
 }
 
 export async function closeDatabase(): Promise<void> {

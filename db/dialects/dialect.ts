@@ -1,8 +1,9 @@
 import { type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import type { PgColumn } from "drizzle-orm/pg-core";
+import type { Engine } from "@/lib/engine";
 import { allOf } from "../fields";
 
-export type Engine = "postgres" | "mysql" | "sqlite";
+export type { Engine };
 
 /** How a column holds values: Airflow 2 as bytes, Airflow 3 as JSON. */
 export type Storage = "bytes" | "json";

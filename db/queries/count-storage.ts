@@ -1,24 +1,20 @@
 import pLimit from "p-limit";
-import { getConfig } from "@/lib/config";
 import { NO_FILTER } from "@/lib/grid/filter";
 import { singleton } from "@/lib/singleton";
 import { Tally } from "@/lib/storage/tally";
 import type { CountStep } from "@/lib/storage/types";
-import { type Db, read } from "../read";
+import { type Db, read, readSlowly } from "../read";
 import { runIdRange } from "../runs/facts";
 import { largestInRuns, usageInRuns } from "../xcoms/usage";
 import { walkRuns } from "../xcoms/walk-runs";
 import { storageFacts } from "./storage-facts";
 
 const SLICE = { first: 16, most: 4096, aimMs: 250 };
-/** A slice may meet a few very large values, and must serialize them. */
-const TIME_LIMIT_FACTOR = 6;
 /** However many people count at once, the database works on one slice. */
 const slices = singleton("storage slices", () => pLimit(1));
 
 /** Counts every XCom, a slice of runs at a time, holding no connection in between. Ends with the report. */
 export async function* countStorage(signal?: AbortSignal): AsyncGenerator<CountStep> {
-  const limits = { signal, timeoutMs: getConfig().queryTimeoutMs * TIME_LIMIT_FACTOR };
   const { first, last } = await read(runIdRange, { signal });
   const tally = new Tally();
   let [runs, size, beyond] = [0, SLICE.first, last + 1];
@@ -32,7 +28,7 @@ export async function* countStorage(signal?: AbortSignal): AsyncGenerator<CountS
     return { runPks, groups, largest, tookMs: performance.now() - started };
   };
   for (;;) {
-    const { runPks, groups, largest, tookMs } = await slices(() => read(nextSlice, limits));
+    const { runPks, groups, largest, tookMs } = await slices(() => readSlowly(nextSlice, signal));
     for (const group of groups) tally.add(group);
     tally.addLargest(largest);
     runs += runPks.length;

@@ -1,12 +1,21 @@
 import { getConfig } from "@/lib/config";
+import { VIEW_LIMIT } from "@/lib/values/limits";
 import { findInWholeValue } from "@/lib/values/whole";
 import type { XcomRow } from "@/lib/xcom";
-import { read } from "../read";
+import { read, readSlowly } from "../read";
+import { mayHoldAt } from "../xcoms/may-hold";
 import type { FoundRow } from "../xcoms/rows";
 import { cursorAfter, type Scan, type Scanned, scanRows } from "../xcoms/scan";
 import { spoilsOneValue, wholeValue } from "./whole-value";
 
 const CANDIDATES_PER_SCAN = 200;
+
+async function findIn(candidate: FoundRow, search: string, signal?: AbortSignal) {
+  const { row, position } = candidate;
+  const unchecked = row.type === "unread" && row.bytes <= VIEW_LIMIT;
+  if (unchecked && !(await readSlowly((db) => mayHoldAt(db, position, search), signal))) return null;
+  return findInWholeValue(await wholeValue(candidate, signal), row.key, search, getConfig().sensitiveNames);
+}
 
 /** `scanRows`, with a search checked against what the user would see of each value. */
 export async function matchingRows(
@@ -29,12 +38,7 @@ export async function matchingRows(
     for (const candidate of candidates.found) {
       const { row } = candidate;
       try {
-        const match = await findInWholeValue(
-          await wholeValue(candidate, signal),
-          row.key,
-          search,
-          getConfig().sensitiveNames,
-        );
+        const match = await findIn(candidate, search, signal);
         if (match) found.push({ ...candidate, row: { ...row, match } });
       } catch (error) {
         if (!spoilsOneValue(error)) throw error;

@@ -2,22 +2,14 @@ import { type FileHandle, mkdtemp, open, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { sql } from "drizzle-orm";
-import pLimit from "p-limit";
-import { getConfig } from "@/lib/config";
 import { AppError } from "@/lib/errors";
 import { decodeXcomId, type Position } from "@/lib/grid/position";
-import { singleton } from "@/lib/singleton";
 import { MEGABYTE } from "../dialects/dialect";
 import { bytes, integer, num, time } from "../fields";
-import { type Db, read } from "../read";
+import { type Db, read, readSlowly } from "../read";
 import { rowAt, xcomGone } from "../xcoms/at-position";
 import { fromEachSource } from "../xcoms/conditions";
 import { locatorOf } from "../xcoms/rows";
-
-/** Serializing 100 MB takes the database longer than any page should. */
-const TIME_LIMIT_FACTOR = 6;
-/** Large values queue, so that they never hold all the connections. */
-const largeReads = singleton("large reads", () => pLimit(2));
 
 async function* chunksAt(db: Db, position: Position, atMost: number): AsyncGenerator<Uint8Array> {
   // Where each chunk costs a statement that reads the whole value, fewer are better.
@@ -81,9 +73,7 @@ export async function* streamStoredValue(
       for await (const chunk of chunksAt(db, position, atMost))
         written += (await file.write(chunk, 0, chunk.length, written)).bytesWritten;
     };
-    await largeReads(() =>
-      read(spool, { signal, timeoutMs: getConfig().queryTimeoutMs * TIME_LIMIT_FACTOR }),
-    );
+    await readSlowly(spool, signal);
     yield* file.createReadStream({ start: 0, autoClose: false, highWaterMark: MEGABYTE / 4 });
   } finally {
     await file.close();

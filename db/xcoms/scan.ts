@@ -1,17 +1,13 @@
-import { type SQL, sql } from "drizzle-orm";
 import { narrows, type XcomFilter } from "@/lib/grid/filter";
 import type { Cursor } from "@/lib/grid/position";
-import { searchTerms } from "@/lib/grid/search-terms";
-import { allOf, integer } from "../fields";
+import { allOf } from "../fields";
 import type { XcomSource } from "../layouts/layout";
 import type { Db } from "../read";
 import { runMatches, xcomMatches } from "./conditions";
+import { mayHold } from "./may-hold";
 import { afterInRun, type FoundRow } from "./rows";
 import { rowsInRuns } from "./rows-in-runs";
 import { walkRuns } from "./walk-runs";
-
-/** In `__version__` and `__var`: an envelope's display, such as a date, is not in its stored text. */
-const ENVELOPE_MARK = "__v";
 
 export interface Scan {
   filter: XcomFilter;
@@ -29,14 +25,6 @@ export interface Scanned {
   found: FoundRow[];
   /** Absent when no row is left. */
   resume?: Cursor;
-}
-
-function mayHold(db: Db, { value }: XcomSource, search: string): SQL {
-  const { storedSize, previewLimit, isPickle, holdsAny } = db.values;
-  const terms = searchTerms(search).map((fragments) => holdsAny(value, [...fragments, ENVELOPE_MARK]));
-  // Large values are read one by one afterwards, so that none can use up this statement's time.
-  return sql`case when ${storedSize(value)} > ${integer(previewLimit)} or ${isPickle?.(value) ?? sql`false`}
-    then true else ${allOf(...terms)} end`;
 }
 
 export const cursorAfter = ({ position }: FoundRow, backward: boolean): Cursor => ({

@@ -1,10 +1,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { restRefusals } from "../airflow/rest-xcoms";
+import type { Engine } from "../engine";
 import { parseJson } from "../values/json";
 import type { XcomRow } from "../xcom";
 import { inspectCurrent } from "./current";
-import { type Engine, faithfulJson } from "./faithful";
+import { faithfulJson } from "./faithful";
 import { EDIT_LIMIT } from "./types";
 
 test.each([

@@ -1,4 +1,5 @@
 /** A value is written only if the next task would receive exactly what was typed. */
+import type { Engine } from "../engine";
 import { AppError } from "../errors";
 import { formatBytes } from "../format";
 import { parseJson } from "../values/json";
@@ -6,8 +7,6 @@ import { jsonText } from "../values/json-text";
 import { MASK } from "../values/secrets";
 import { type Atom, atom, DecodeError, isAtom, isContainer, type Value } from "../values/tree";
 import { EDIT_LIMIT } from "./types";
-
-export type Engine = "postgres" | "mysql" | "sqlite";
 
 /** Airflow's API refuses these at any depth: they would make a reader import a class. */
 const RESERVED_KEYS = [

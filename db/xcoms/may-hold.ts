@@ -1,0 +1,34 @@
+/** Rules values out of a search without decoding them. */
+import { type SQL, sql } from "drizzle-orm";
+import type { Position } from "@/lib/grid/position";
+import { searchTerms } from "@/lib/grid/search-terms";
+import { allOf, integer, num } from "../fields";
+import type { XcomSource } from "../layouts/layout";
+import type { Db } from "../read";
+import { fromEachSource } from "./conditions";
+import { locatorOf } from "./rows";
+
+/** In `__version__` and `__var`: an envelope's display, such as a date, is not in its stored text. */
+const ENVELOPE_MARK = "__v";
+
+function textMayHold(db: Db, { value }: XcomSource, search: string): SQL {
+  const { isPickle, holdsAny } = db.values;
+  const terms = searchTerms(search).map((fragments) => holdsAny(value, [...fragments, ENVELOPE_MARK]));
+  return sql`case when ${isPickle?.(value) ?? sql`false`} then true else ${allOf(...terms)} end`;
+}
+
+/** Lets every large value through, so that none can use up the time of a statement over many rows. */
+export function mayHold(db: Db, source: XcomSource, search: string): SQL {
+  const { storedSize, previewLimit } = db.values;
+  return sql`case when ${storedSize(source.value)} > ${integer(previewLimit)} then true else ${textMayHold(db, source, search)} end`;
+}
+
+/** The same for one large value, which is still far cheaper than fetching and decoding it. */
+export async function mayHoldAt(db: Db, position: Position, search: string): Promise<boolean> {
+  const holding = fromEachSource(
+    db,
+    (source) => sql`select 1 as holds from ${source.value.table}
+      where ${allOf(source.valueAt(locatorOf(position)), textMayHold(db, source, search))}`,
+  );
+  return (await db.select({ holds: num(sql`holds`) }, sql`from ${holding} holding`)).length > 0;
+}
