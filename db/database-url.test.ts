@@ -24,6 +24,7 @@ test.each([
   ["mssql://a:hunter2@db/x", "only Postgres, MySQL and SQLite"],
   ["postgresql://a:hunter2@db:port/x", "malformed host or port"],
   ["postgresql://a:hunter2@db:99999/x", "port outside"],
+  ['"mysql://a:hunter2@db/x"', "has quotes around it"],
   ["sqlite://", "no SQLite file"],
 ])("refuses %j without repeating its password", (url, cause) => {
   expect(() => parseDatabaseUrl(url)).toThrow(cause);

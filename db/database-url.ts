@@ -40,6 +40,7 @@ function unquote(text = ""): string {
 
 export function parseDatabaseUrl(url: string): DatabaseAddress {
   const [, scheme, rest = ""] = /^([a-z][a-z0-9]*)(?:\+\w+)?:\/\/(.*)$/i.exec(url.trim()) ?? [];
+  if (/^\s*["']/.test(url)) throw invalid("has quotes around it, which airflow.cfg and some env files keep");
   if (!scheme) throw invalid("is not a URL");
   const engine = ENGINES.get(scheme.toLowerCase());
   if (!engine) throw invalid(`names "${scheme}", but only Postgres, MySQL and SQLite are supported`);
