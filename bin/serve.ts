@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { setFlagsFromString } from "node:v8";
 import { openDataFolder } from "@/examples/demo/data-folder";
 import { findAirflowHome } from "@/lib/airflow-home/settings";
 import { OPERATOR, withViewer } from "@/lib/auth/viewer";
@@ -43,6 +44,8 @@ async function greet({ config, signIn }: Settings, url: string): Promise<void> {
 }
 
 export async function serve(settings: Settings): Promise<void> {
+  // On a machine with much memory, V8 would let garbage reach four times the live heap before collecting it.
+  setFlagsFromString("--heap-growing-percent=50");
   const server = await startServer(settings);
   const [open, closeData] = await openData(settings, server.loadApp);
   const stopped = Promise.race([once(process, "SIGTERM"), once(process, "SIGINT")]);

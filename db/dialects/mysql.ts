@@ -1,5 +1,5 @@
 import { inArray, type SQLWrapper, sql } from "drizzle-orm";
-import { allOf, anyOf } from "../fields";
+import { anyOf } from "../fields";
 import { type Dialect, likePattern, MEGABYTE, oneChunk } from "./dialect";
 
 const lowered = (text: SQLWrapper) => sql`lower(convert(${text} using utf8mb4)) collate utf8mb4_bin`;
@@ -38,10 +38,11 @@ export const mysqlDialect: Dialect = {
     sql`(select table_rows from information_schema.tables where table_schema = database() and table_name = ${table})`,
   nameHas: holds,
   // MySQL hops through the index by itself.
-  distinct: (column, under) => sql`(
-    select distinct name from (
-      select distinct ${under?.column ?? sql`''`} as parent, ${column} as name from ${column.table}
-      where ${allOf(under && inArray(under.column, under.values))}
-    ) pairs)`,
+  distinct: (column, under) =>
+    under
+      ? sql`(select distinct name from (
+          select distinct ${under.column} as parent, ${column} as name from ${column.table}
+          where ${inArray(under.column, under.values)}) pairs)`
+      : sql`(select distinct ${column} as name from ${column.table})`,
   chunkStarts: oneChunk,
 };

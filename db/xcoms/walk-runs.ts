@@ -13,7 +13,7 @@ const MAX_BATCH = 2048;
 const QUICK_BATCH_MS = 100;
 /** Reading a run costs about as much as this many rows from an index. */
 const ROWS_PER_RUN = 16;
-const MAX_INDEX_ROWS = 200_000;
+const INDEX_ROWS = { least: 4000, most: 200_000 };
 /** Runs to read before a look-up that has no index and must read the whole table. */
 const RUNS_BEFORE_FULL_SCAN = 1000;
 /** With more DAGs than this, naming them narrows little. */
@@ -55,7 +55,7 @@ export async function* walkRuns(db: Db, walk: Walk): AsyncGenerator<RunBatch> {
     // The task's index is of use only under DAG ids.
     const { filter } = range;
     const holders = await runsHolding(db, narrows(filter.dag) ? filter : { ...filter, task: exactly() }, {
-      rows: Math.min(walked * ROWS_PER_RUN, MAX_INDEX_ROWS),
+      rows: Math.min(Math.max(walked * ROWS_PER_RUN, INDEX_ROWS.least), INDEX_ROWS.most),
       fullScan: !walk.hurried && walked >= RUNS_BEFORE_FULL_SCAN,
     });
     if (!holders) continue;

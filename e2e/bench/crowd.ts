@@ -1,5 +1,5 @@
 /** Fifty users at once, each asking for the next view as soon as the last has arrived. */
-import { once } from "node:events";
+import { once, setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import postgres from "postgres";
 import type { Rival } from "./airflow";
@@ -12,13 +12,20 @@ const SECONDS = 30;
 /** What a browser opens to one host. */
 const PARALLEL_REQUESTS = 6;
 
-async function crowd(view: (n: number, signal: AbortSignal) => Promise<unknown>) {
+/** `view` reports each share of a grid that has arrived, so that a server which finishes none in time still gets its due. */
+async function crowd(
+  view: (n: number, signal: AbortSignal, arrived: (share: number) => void) => Promise<unknown>,
+) {
   const signal = AbortSignal.timeout(SECONDS * 1000);
+  setMaxListeners(0, signal);
   const times: number[] = [];
-  let [started, errors] = [0, 0];
+  let [started, errors, grids] = [0, 0, 0];
+  const arrived = (share: number) => {
+    grids += share;
+  };
   const user = async () => {
     while (!signal.aborted) {
-      await timed(() => view(started++, signal)).then(
+      await timed(() => view(started++, signal, arrived)).then(
         (ms) => times.push(ms),
         () => (errors += Number(!signal.aborted)),
       );
@@ -27,17 +34,18 @@ async function crowd(view: (n: number, signal: AbortSignal) => Promise<unknown>)
   // A request that is aborted in the middle of a compressed answer may never settle.
   await Promise.race([Promise.all(Array.from({ length: USERS }, user)), once(signal, "abort")]);
   const slow = times.sort((a, b) => a - b)[Math.floor(times.length * 0.95)];
-  return [(times.length / SECONDS).toFixed(1), slow ? duration(slow) : "none finished", errors];
+  return [(grids / SECONDS).toFixed(1), slow ? duration(slow) : "none finished", errors];
 }
 
 function airflowView(rival: Rival, dags: string[]) {
   type Entry = { dag_id: string; run_id: string; task_id: string; key: string; map_index: number };
-  return async (n: number, signal: AbortSignal) => {
+  return async (n: number, signal: AbortSignal, arrived: (share: number) => void) => {
     const init = { ...rival.signedIn, signal };
     const { xcom_entries: entries } = await getJson<{ xcom_entries: Entry[] }>(
       rival.listUrl({ dag_display_name_prefix_pattern: dags[n % dags.length] ?? "" }),
       init,
     );
+    const share = 1 / entries.length;
     const lane = async () => {
       for (let entry = entries.pop(); entry; entry = entries.pop()) {
         const path = [
@@ -54,6 +62,7 @@ function airflowView(rival: Rival, dags: string[]) {
           `${rival.url}/api/v2/${path.map(encodeURIComponent).join("/")}?map_index=${entry.map_index}&deserialize=true&stringify=false`,
           init,
         );
+        arrived(share);
       }
     };
     await Promise.all(Array.from({ length: PARALLEL_REQUESTS }, lane));
@@ -88,10 +97,11 @@ export async function benchCrowd(site: Site, rival?: Rival): Promise<void> {
         connections = Math.max(connections, open?.count);
       }
     })();
-    const result = await crowd(async (n, signal) => {
+    const result = await crowd(async (n, signal, arrived) => {
       const params = { dag: dags[n % dags.length] };
       await drain(site.url("/", params), { signal });
       await drain(site.url("/api/xcoms/count", params), { signal });
+      arrived(1);
     });
     done.abort();
     await watching;
