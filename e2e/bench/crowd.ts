@@ -8,6 +8,7 @@ import { landmarks } from "./scenarios";
 import type { Site } from "./site";
 
 const USERS = 50;
+const FEW_USERS = 2;
 const SECONDS = 30;
 /** What a browser opens to one host. */
 const PARALLEL_REQUESTS = 6;
@@ -15,6 +16,7 @@ const PARALLEL_REQUESTS = 6;
 /** `view` reports each share of a grid that has arrived, so that a server which finishes none in time still gets its due. */
 async function crowd(
   view: (n: number, signal: AbortSignal, arrived: (share: number) => void) => Promise<unknown>,
+  users = USERS,
 ) {
   const signal = AbortSignal.timeout(SECONDS * 1000);
   setMaxListeners(0, signal);
@@ -32,7 +34,7 @@ async function crowd(
     }
   };
   // A request that is aborted in the middle of a compressed answer may never settle.
-  await Promise.race([Promise.all(Array.from({ length: USERS }, user)), once(signal, "abort")]);
+  await Promise.race([Promise.all(Array.from({ length: users }, user)), once(signal, "abort")]);
   const slow = times.sort((a, b) => a - b)[Math.floor(times.length * 0.95)];
   return [(grids / SECONDS).toFixed(1), slow ? duration(slow) : "none finished", errors];
 }
@@ -69,7 +71,7 @@ function airflowView(rival: Rival, dags: string[]) {
   };
 }
 
-export async function benchCrowd(site: Site, rival?: Rival): Promise<void> {
+export async function benchCrowd(site: Site, rival: Rival): Promise<void> {
   const { largest, small, middle } = landmarks(site.plan);
   const dags = [largest.dagId, small.dagId, middle.dagId];
   const row = table(
@@ -117,5 +119,14 @@ export async function benchCrowd(site: Site, rival?: Rival): Promise<void> {
     drain(site.url("/api/xcoms/export"), { signal }),
   ]);
   await monitor.end();
-  if (rival) row(`Airflow ${rival.version}`, ...(await crowd(airflowView(rival, dags))), "", "", "");
+  // Airflow can stall altogether under the whole crowd, so its best case is measured first.
+  for (const users of [FEW_USERS, USERS]) {
+    row(
+      `Airflow ${rival.version}, ${users} users`,
+      ...(await crowd(airflowView(rival, dags), users)),
+      "",
+      "",
+      "",
+    );
+  }
 }
