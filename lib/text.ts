@@ -4,3 +4,8 @@ export function clip(text: string, limit: number): string {
 
 /** The source of a regular expression that matches just this text. */
 export const escapeRegExp = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: these sequences begin with ESC
+const ANSI_SEQUENCE = /\x1b\[[0-9;?]*[ -/]*[@-~]/g;
+
+export const stripAnsi = (text: string) => (text.includes("\x1b") ? text.replace(ANSI_SEQUENCE, "") : text);

@@ -19,6 +19,7 @@ const LABELS: Record<string, string> = {
   internal: "Bookkeeping keys",
   tries: "Tries",
   q: "Value contains",
+  secret: "Holds a secret",
 };
 
 export function FilterChips() {
@@ -29,7 +30,8 @@ export function FilterChips() {
   return (
     <div className="flex flex-wrap items-center gap-1.5 px-3 pb-2">
       {active.map(([id, [name, value]]) => {
-        const shown = name in TIME_PARAMS ? shownTime(name, value, zone) : value;
+        const isOn = name === "secret" && /^(1|true)$/i.test(value);
+        const shown = name in TIME_PARAMS ? shownTime(name, value, zone) : isOn ? "" : value;
         return (
           <button
             key={id}
@@ -39,7 +41,7 @@ export function FilterChips() {
             className="flex h-6 max-w-full items-center gap-1.5 rounded-md bg-accent-soft px-2 text-xs hover:text-accent"
           >
             <span className="whitespace-nowrap text-muted">{LABELS[name]}</span>
-            <span className="truncate font-mono">{shown}</span>
+            <span className="truncate font-mono empty:hidden">{shown}</span>
             <X size={12} className="shrink-0" />
           </button>
         );

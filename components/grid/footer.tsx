@@ -2,7 +2,7 @@
 
 import { ChevronLeft, ChevronRight } from "lucide-react";
 import { formatCount } from "@/lib/format";
-import { FILTER_PARAMS } from "@/lib/grid/filter";
+import { FILTER_PARAMS, VALUE_PARAMS } from "@/lib/grid/filter";
 import type { XcomCount, XcomPage } from "@/lib/grid/page";
 import { Button } from "../ui/button";
 import { usePreferences } from "../ui/preferences";
@@ -24,7 +24,7 @@ export function Footer({ page, query, limit }: { page: XcomPage; query: URLSearc
   const [{ zone }] = usePreferences();
   const { rows, next, previous } = page;
   const allShown = !next && !query.has("cursor");
-  const countable = !allShown && !query.has("q");
+  const countable = !allShown && !VALUE_PARAMS.some((name) => query.has(name));
   const { data: total } = useApi<XcomCount>(
     countable ? `/api/xcoms/count?${pickParams(query, FILTER_PARAMS)}` : null,
     page,

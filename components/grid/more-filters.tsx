@@ -37,7 +37,12 @@ export function MoreFilters({ keepsEarlierTries }: { keepsEarlierTries: boolean 
     const form = event.currentTarget;
     const typed = (name: string) => String(new FormData(form).get(name) ?? "").trim();
     const outcome = await attempt(() => {
-      const changes: ParamChanges = { map: typed("map"), internal: typed("internal"), tries: typed("tries") };
+      const changes: ParamChanges = {
+        map: typed("map"),
+        internal: typed("internal"),
+        tries: typed("tries"),
+        secret: typed("secret"),
+      };
       // The address holds UTC, so that a link means the same to everyone.
       for (const name of Object.keys(TIME_PARAMS)) {
         changes[name] = typed(name) && parseTypedTime(typed(name), zone)[edgeOf(name)];
@@ -79,6 +84,7 @@ export function MoreFilters({ keepsEarlierTries }: { keepsEarlierTries: boolean 
           "2026-11-04 13:30",
         ),
       )}
+      {checkbox("secret", "1", "Holds a secret")}
       {checkbox("internal", "hide", "Hide Airflow's bookkeeping keys")}
       {keepsEarlierTries && checkbox("tries", "all", "Include earlier tries")}
       {problem && <Notice tone="error">{problem}</Notice>}

@@ -18,7 +18,7 @@ const Panel = dynamic(() => import("../panel/panel").then((module) => module.Pan
 /** State in the address that belongs to one XCom and means nothing for the next. */
 const NO_ROW_STATE = { view: null, path: null, try: null, line: null };
 /** With any of these, a missing map index may only be filtered out or sorted away. */
-const HIDES_GAPS = ["sort", "q", "map", "pushed_from", "pushed_to"];
+const HIDES_GAPS = ["sort", "q", "secret", "map", "pushed_from", "pushed_to"];
 
 export interface Listing {
   page: XcomPage;

@@ -1,6 +1,6 @@
+import { MASK } from "@/lib/secrets/mask";
 import { display, plainText } from "@/lib/values/display";
 import { excerpt } from "@/lib/values/match";
-import { MASK } from "@/lib/values/secrets";
 import { splitLinks } from "@/lib/values/text";
 import { isContainer, numberText, type Value } from "@/lib/values/tree";
 

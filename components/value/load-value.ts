@@ -1,9 +1,9 @@
 import { AppError } from "@/lib/errors";
+import { MASK } from "@/lib/secrets/mask";
 import { withParams } from "@/lib/url";
 import { openEnvelope } from "@/lib/values/envelopes";
 import { parseJson } from "@/lib/values/json";
 import { CUT_MARK } from "@/lib/values/limits";
-import { MASK } from "@/lib/values/secrets";
 import { DecodeError, isSequence } from "@/lib/values/tree";
 import { type Decoded, unpackDecoded } from "@/lib/values/wire";
 

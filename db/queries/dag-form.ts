@@ -1,8 +1,8 @@
 import { getConfig } from "@/lib/config";
 import { AppError } from "@/lib/errors";
+import { Masker } from "@/lib/secrets/masker";
 import { readSerializedDag } from "@/lib/serialized-dag";
 import { type DagForm, earlierConf, triggerForm } from "@/lib/trigger/form";
-import { Secrets } from "@/lib/values/secrets";
 import { runConf } from "./run-conf";
 import { serializedDag } from "./serialized-dag";
 import { triggerableDags } from "./triggerable-dags";
@@ -15,6 +15,6 @@ export async function dagForm(dagId: string, runId?: string): Promise<DagForm> {
     runId ? runConf({ dagId, runId }).then(earlierConf) : null,
   ]);
   if (!dag) throw new AppError("no_such_dag", `Airflow has no DAG ${dagId}, or its file was removed.`, 404);
-  const secrets = new Secrets(getConfig().sensitiveNames);
-  return { dag, ...triggerForm(stored ? readSerializedDag(stored) : null, conf, secrets) };
+  const masker = new Masker(getConfig().sensitiveNames);
+  return { dag, ...triggerForm(stored ? readSerializedDag(stored) : null, conf, masker) };
 }

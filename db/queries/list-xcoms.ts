@@ -1,4 +1,5 @@
 import { sql } from "drizzle-orm";
+import { testsValues } from "@/lib/grid/filter";
 import type { XcomPage } from "@/lib/grid/page";
 import { badCursor, type Cursor, encodeCursor } from "@/lib/grid/position";
 import type { GridRequest } from "@/lib/grid/request";
@@ -30,17 +31,16 @@ function cursorAt(row: FoundRow, backward: boolean, { sort }: GridRequest): Curs
 const orderName = (sort: GridRequest["sort"]) => (sort ? `${sort.descending ? "-" : "+"}${sort.column}` : "");
 
 export async function findPage(request: GridRequest, signal?: AbortSignal): Promise<FoundPage> {
-  const { filter, search, sort, cursor, limit } = request;
+  const { filter, search, secret, sort, cursor, limit } = request;
   if (cursor && (cursor.sorted?.order ?? "") !== orderName(sort)) throw badCursor();
   const now = performance.now();
-  const budget =
-    search === undefined
-      ? { deadline: now + FILTER_BUDGET_MS }
-      : { deadline: now + SEARCH_BUDGET_MS, deadlineWithRows: now + SEARCH_BUDGET_WITH_HITS_MS };
+  const budget = !testsValues(request)
+    ? { deadline: now + FILTER_BUDGET_MS }
+    : { deadline: now + SEARCH_BUDGET_MS, deadlineWithRows: now + SEARCH_BUDGET_WITH_HITS_MS };
   // One row more than asked for tells whether another page exists.
   const { found, unsearched, resume } = sort
     ? { resume: undefined, ...(await sortedXcoms({ ...request, limit: limit + 1 }, sort, signal)) }
-    : await matchingRows({ filter, search, from: cursor, limit: limit + 1, ...budget }, signal);
+    : await matchingRows({ filter, search, secret, from: cursor, limit: limit + 1, ...budget }, signal);
   const last = found.length > limit ? found[limit - 1] : undefined;
   return {
     found: found.slice(0, limit),

@@ -1,6 +1,8 @@
 import { getConfig } from "@/lib/config";
+import { testsValues } from "@/lib/grid/filter";
 import { VIEW_LIMIT } from "@/lib/values/limits";
-import { findInWholeValue } from "@/lib/values/whole";
+import type { Tested, ValueTest } from "@/lib/values/summary";
+import { testWholeValue } from "@/lib/values/whole";
 import type { XcomRow } from "@/lib/xcom";
 import { read, readSlowly } from "../read";
 import { mayHoldAt } from "../xcoms/may-hold";
@@ -10,21 +12,32 @@ import { spoilsOneValue, wholeValue } from "./whole-value";
 
 const CANDIDATES_PER_SCAN = 200;
 
-async function findIn(candidate: FoundRow, search: string, signal?: AbortSignal) {
-  const { row, position } = candidate;
-  const unchecked = row.type === "unread" && row.bytes <= VIEW_LIMIT;
+async function tested(
+  candidate: FoundRow,
+  { search, secret }: ValueTest,
+  signal?: AbortSignal,
+): Promise<Tested> {
+  const { row, position, whole } = candidate;
+  // A preview that is whole has been through the masker already.
+  if (secret && whole && !/\*\*\*|…|DataFrame\(/.test(row.preview)) return null;
+  const unchecked = search !== undefined && row.type === "unread" && row.bytes <= VIEW_LIMIT;
   if (unchecked && !(await readSlowly((db) => mayHoldAt(db, position, search), signal))) return null;
-  return findInWholeValue(await wholeValue(candidate, signal), row.key, search, getConfig().sensitiveNames);
+  return testWholeValue(
+    await wholeValue(candidate, signal),
+    row.key,
+    { search, secret },
+    getConfig().sensitiveNames,
+  );
 }
 
-/** `scanRows`, with a search checked against what the user would see of each value. */
+/** `scanRows`, with each value tested as the user would see it. */
 export async function matchingRows(
-  scan: Scan,
+  scan: Scan & ValueTest,
   signal?: AbortSignal,
 ): Promise<Scanned & { unsearched: XcomRow[] }> {
-  const { search, limit, deadline, deadlineWithRows = deadline } = scan;
+  const { limit, deadline, deadlineWithRows = deadline } = scan;
   const unsearched: XcomRow[] = [];
-  if (search === undefined) return { ...(await read((db) => scanRows(db, scan), { signal })), unsearched };
+  if (!testsValues(scan)) return { ...(await read((db) => scanRows(db, scan), { signal })), unsearched };
 
   const found: FoundRow[] = [];
   const done = () =>
@@ -38,8 +51,8 @@ export async function matchingRows(
     for (const candidate of candidates.found) {
       const { row } = candidate;
       try {
-        const match = await findIn(candidate, search, signal);
-        if (match) found.push({ ...candidate, row: { ...row, match } });
+        const passed = await tested(candidate, scan, signal);
+        if (passed) found.push({ ...candidate, row: { ...row, ...passed } });
       } catch (error) {
         if (!spoilsOneValue(error)) throw error;
         unsearched.push(row);

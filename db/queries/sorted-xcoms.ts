@@ -2,7 +2,7 @@ import { getConfig } from "@/lib/config";
 import { AppError, isAppError } from "@/lib/errors";
 import { formatCount } from "@/lib/format";
 import { comparator, sortValueOf } from "@/lib/grid/decoded-order";
-import { narrows, type Sort, type XcomFilter } from "@/lib/grid/filter";
+import { narrows, type Sort, testsValues, type XcomFilter } from "@/lib/grid/filter";
 import type { GridRequest } from "@/lib/grid/request";
 import type { XcomRow } from "@/lib/xcom";
 import { read } from "../read";
@@ -33,7 +33,7 @@ function tooMuchToSort(filter: XcomFilter, cause: string): AppError {
 
 /** For what only decoding reveals: types, values and which rows a search really matches. */
 async function sortDecoded(
-  { filter, search, cursor, limit }: GridRequest,
+  { filter, search, secret, cursor, limit }: GridRequest,
   sort: Sort,
   signal?: AbortSignal,
 ): Promise<SortedRows> {
@@ -42,7 +42,10 @@ async function sortDecoded(
   const unsearched: XcomRow[] = [];
   let from: GridRequest["cursor"];
   do {
-    const step = await matchingRows({ filter, search, from, limit: DECODED_PER_STEP, deadline }, signal);
+    const step = await matchingRows(
+      { filter, search, secret, from, limit: DECODED_PER_STEP, deadline },
+      signal,
+    );
     all.push(
       ...step.found.map(({ row, position }) => ({ row, position, sortValue: sortValueOf(row, sort.column) })),
     );
@@ -70,8 +73,8 @@ export async function sortedXcoms(
   sort: Sort,
   signal?: AbortSignal,
 ): Promise<SortedRows> {
-  const { filter, search, cursor, limit } = request;
-  if (search !== undefined || !inSql(sort)) return sortDecoded(request, sort, signal);
+  const { filter, cursor, limit } = request;
+  if (testsValues(request) || !inSql(sort)) return sortDecoded(request, sort, signal);
   try {
     return {
       found: await read((db) => sortedRows(db, filter, sort, cursor, limit), { signal }),

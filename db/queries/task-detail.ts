@@ -1,10 +1,8 @@
 import { sql } from "drizzle-orm";
-import { getConfig } from "@/lib/config";
 import type { DagDefinition } from "@/lib/flow/definition";
 import { maskedFields } from "@/lib/flow/masked";
 import type { TaskAddress } from "@/lib/flow/request";
 import { INDEXES_PER_PAGE, type Reference, type TaskDetail, type TaskInput } from "@/lib/flow/types";
-import { maskerFor } from "@/lib/logs/mask";
 import { asList } from "@/lib/pull/search";
 import type { TaskState } from "@/lib/run";
 import { RETURN_KEY, type RunRef, UNMAPPED } from "@/lib/xcom";
@@ -15,7 +13,7 @@ import { storedRenderedFields } from "../runs/rendered-fields";
 import { xcomRows, xcomsOfRun } from "../runs/xcoms";
 import { chosen } from "../xcoms/rows";
 import { runDefinition } from "./run-definition";
-import { runSmallValues } from "./run-small-values";
+import { runMasker } from "./run-masker";
 
 const MAX_OUTPUTS = 100;
 const ROWS_PER_INPUT = 5;
@@ -80,42 +78,29 @@ async function inputOf(
   };
 }
 
-/** Only a run's first values are searched for secrets, so the tasks that this one reads are searched apart. */
-async function pulledValues(db: Db, run: RunRef, references: Reference[]) {
-  const producers = references.flatMap(({ taskId }) => taskId ?? []);
-  return [...(await runSmallValues(db, run)), ...(await runSmallValues(db, run, producers))];
-}
-
 export async function taskDetail(address: TaskAddress): Promise<TaskDetail> {
   const { definition } = await runDefinition(address);
   const { references = [], truncated = false } = definition.get(address.taskId) ?? {};
-  const { sensitiveNames } = getConfig();
-  return read(async (db) => {
+  const { stored, ...detail } = await read(async (db) => {
     const instance = await findInstance(db, address);
     const inputs: TaskInput[] = references.map((reference) => ({ ...reference, rows: null, more: false }));
     const defined = { inputs, inputsIncomplete: truncated };
     if (!instance)
-      return { ...defined, instance: null, indexes: [], outputs: [], moreOutputs: false, rendered: null };
+      return { ...defined, instance: null, indexes: [], outputs: [], moreOutputs: false, stored: undefined };
 
     const task = { ...address, ...instance };
     for (const [at, reference] of references.slice(0, MAX_INPUTS_READ).entries())
       inputs[at] = await inputOf(db, task, definition, reference);
     const own = { taskIds: [task.taskId], mapIndexes: [task.mapIndex], iteration: task.iteration };
     const outputs = await xcomsOfRun(db, task, own, MAX_OUTPUTS + 1);
-    const stored = await storedRenderedFields(db, task);
     return {
       ...defined,
       instance,
       indexes: await indexPage(db, task),
       outputs: outputs.slice(0, MAX_OUTPUTS),
       moreOutputs: outputs.length > MAX_OUTPUTS,
-      rendered: stored
-        ? maskedFields(
-            stored,
-            sensitiveNames,
-            maskerFor(await pulledValues(db, task, references), sensitiveNames),
-          )
-        : null,
+      stored: await storedRenderedFields(db, task),
     };
   });
+  return { ...detail, rendered: stored ? maskedFields(stored, await runMasker(address)) : null };
 }

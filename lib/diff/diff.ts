@@ -1,7 +1,8 @@
 /** What differs is decided on the real values, and what is said of it comes from the masked ones alone. */
+
+import { MASK } from "../secrets/mask";
 import { display, quote } from "../values/display";
 import { accessor } from "../values/python";
-import { MASK } from "../values/secrets";
 import { type Container, type Frame, isContainer, mapping, typeName, type Value } from "../values/tree";
 import { alignByName, alignLists, type Pair } from "./align";
 import { canonical, isUnordered, placesByKey, shapeOf } from "./canonical";

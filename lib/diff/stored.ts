@@ -1,8 +1,8 @@
+import { Masker } from "../secrets/masker";
+import { maskXcom } from "../secrets/tree";
 import { decodeValue, type StoredValue } from "../values/decode";
 import { TEXT_LIMIT } from "../values/limits";
-import { maskXcom } from "../values/mask";
 import { readFrames } from "../values/parquet";
-import { Secrets } from "../values/secrets";
 import { damagedText } from "../values/summary";
 import { atom } from "../values/tree";
 import { type Compared, diffValues } from "./diff";
@@ -19,17 +19,17 @@ export async function diffStored(
   after: KeyedValue,
   sensitiveNames: readonly string[],
 ): Promise<Diff> {
-  const secrets = new Secrets(sensitiveNames);
+  const masker = new Masker(sensitiveNames);
   let damaged = false;
   const open = async ({ bytes, key }: KeyedValue): Promise<Compared> => {
     try {
       const real = decodeValue({ bytes });
       await readFrames(real);
-      return { real, shown: maskXcom(real, key, secrets) };
+      return { real, shown: maskXcom(real, key, masker) };
     } catch {
       damaged = true;
       const real = atom("unknown", Buffer.from(bytes).toString("latin1"));
-      return { real, shown: damagedText(bytes.subarray(0, TEXT_LIMIT), key, secrets) };
+      return { real, shown: damagedText(bytes.subarray(0, TEXT_LIMIT), key, masker) };
     }
   };
   const diff = diffValues(await open({ ...before, key: beforeKey }), await open(after));

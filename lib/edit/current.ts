@@ -1,11 +1,11 @@
 import { createHmac, randomBytes } from "node:crypto";
 import { formatBytes } from "../format";
+import { Masker } from "../secrets/masker";
+import { maskXcom } from "../secrets/tree";
 import { singleton } from "../singleton";
 import { locateInStore } from "../store/reference";
 import { isPickle, textOf } from "../values/decode";
 import { parseJson } from "../values/json";
-import { maskXcom } from "../values/mask";
-import { Secrets } from "../values/secrets";
 import type { Value } from "../values/tree";
 import type { XcomRow } from "../xcom";
 import { reservedKeyIn } from "./faithful";
@@ -60,8 +60,8 @@ export function inspectCurrent(
 ): Current {
   const value = plainJson(bytes);
   const untouchable = whyUntouchable(row, bytes, value, xcomStore);
-  const secrets = new Secrets(sensitiveNames);
-  maskXcom(value ?? null, row.key, secrets);
+  const masker = new Masker(sensitiveNames);
+  maskXcom(value ?? null, row.key, masker);
   return {
     version: createHmac("sha256", versionKey)
       .update(`${row.id} ${row.timestamp} ${row.bytes} `)
@@ -69,6 +69,6 @@ export function inspectCurrent(
       .digest("base64url"),
     refusals: { edit: untouchable ?? whyUneditable(bytes, value), delete: untouchable },
     value: value ?? null,
-    hasSecrets: secrets.found > 0,
+    hasSecrets: masker.found > 0,
   };
 }

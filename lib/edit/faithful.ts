@@ -2,9 +2,9 @@
 import type { Engine } from "../engine";
 import { AppError } from "../errors";
 import { formatBytes } from "../format";
+import { MASK } from "../secrets/mask";
 import { parseJson } from "../values/json";
 import { jsonText } from "../values/json-text";
-import { MASK } from "../values/secrets";
 import { type Atom, atom, DecodeError, isAtom, isContainer, type Value } from "../values/tree";
 import { EDIT_LIMIT } from "./types";
 

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { maskerFor } from "../logs/mask";
+import { KnownSecrets } from "../secrets/known";
+import { Masker } from "../secrets/masker";
 import { parseJson } from "../values/json";
 import { readDefinition } from "./definition";
 import { flowEdges, flowTasks } from "./graph";
@@ -52,13 +53,14 @@ test("the tasks of a mapped group read what it expands over", () => {
 
 test("rendered fields hide a pulled secret that has no name beside it", () => {
   const bytes = (value: unknown) => Buffer.from(JSON.stringify(value));
-  const masker = maskerFor([{ key: "password", bytes: bytes("made-up-1") }], []);
+  const known = new KnownSecrets();
+  known.add("made-up-1");
   const fields = {
     op_args: ["made-up-1"],
     op_kwargs: "{'token': 'made-up-2'}",
     env: { API_KEY: "made-up-3", N: 1 },
   };
-  expect(maskedFields({ bytes: bytes(fields) }, [], masker).map(({ text }) => text)).toEqual([
+  expect(maskedFields({ bytes: bytes(fields) }, new Masker([], { known })).map(({ text }) => text)).toEqual([
     '["***"]',
     "{'token': '***'}",
     '{"API_KEY": "***", "N": 1}',

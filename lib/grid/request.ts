@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { AppError } from "../errors";
-import { parsedBy, parseQuery, repeated, word } from "../query";
+import { parsedBy, parseQuery, repeated, switchParameter, word } from "../query";
 import { parseTypedTime } from "../time";
+import type { ValueTest } from "../values/summary";
 import {
   NAME_FIELDS,
   type NameField,
@@ -15,10 +16,8 @@ import { type Cursor, decodeCursor } from "./position";
 const DEFAULT_PAGE_SIZE = 50;
 const MAX_PAGE_SIZE = 1000;
 
-export interface GridRequest {
+export interface GridRequest extends ValueTest {
   filter: XcomFilter;
-  /** Text to find inside values. */
-  search?: string;
   /** Absent for newest run first. */
   sort?: Sort;
   limit: number;
@@ -68,6 +67,7 @@ export const filterQuery = z.object({
 
 export const gridQuery = filterQuery.extend({
   q: z.string().trim().max(200).optional().describe("Text to find inside values"),
+  secret: switchParameter.describe("Only XComs in which something is masked"),
   sort: word(SORT_COLUMNS).optional().describe("The column to sort by; newest run first without it"),
   order: word(["asc", "desc"]).optional(),
   limit: z.coerce.number().int().min(1).max(MAX_PAGE_SIZE).default(DEFAULT_PAGE_SIZE),
@@ -110,6 +110,7 @@ export function parseGridRequest(params: URLSearchParams): GridRequest {
   return {
     filter: filterOf(query),
     search: query.q,
+    secret: query.secret,
     sort: query.sort && { column: query.sort, descending: query.order === "desc" },
     limit: query.limit,
     cursor: query.cursor,

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { findInValue } from "../values/summary";
+import { testValue } from "../values/summary";
 import { searchTerms } from "./search-terms";
 
 const lowerAscii = (text: string) => text.replace(/[A-Z]/g, (letter) => letter.toLowerCase());
@@ -18,7 +18,9 @@ test("never rules out a value in which the search would find its text", () => {
       const json = `{"k": ${JSON.stringify(chosen.join(""))}}`;
       const stored = escaped ? pythonJson(json) : json;
       const needle = chosen.slice(start).join("")[recase]();
-      fc.pre(needle !== "" && findInValue({ bytes: Buffer.from(stored) }, "key", needle, []) !== null);
+      fc.pre(
+        needle !== "" && testValue({ bytes: Buffer.from(stored) }, "key", { search: needle }, []) !== null,
+      );
       for (const term of searchTerms(needle)) {
         expect(term.some((fragment) => lowerAscii(stored).includes(lowerAscii(fragment)))).toBe(true);
       }

@@ -1,7 +1,7 @@
+import { Masker } from "../secrets/masker";
+import { maskXcom } from "../secrets/tree";
 import { decodeValue } from "../values/decode";
-import { maskXcom } from "../values/mask";
 import { accessor } from "../values/python";
-import { Secrets } from "../values/secrets";
 import { isContainer, numberText, type Value } from "../values/tree";
 
 const MAX_NUMBERS = 40;
@@ -12,7 +12,7 @@ export function numbersIn(bytes: Uint8Array, key: string, sensitiveNames: readon
   const numbers: [string, string][] = [];
   let root: Value;
   try {
-    root = maskXcom(decodeValue({ bytes }), key, new Secrets(sensitiveNames));
+    root = maskXcom(decodeValue({ bytes }), key, new Masker(sensitiveNames));
   } catch {
     return {};
   }

@@ -1,8 +1,10 @@
+import type { Masker } from "../secrets/masker";
 import type { TaskRef } from "../xcom";
 import { type Block, blocksAfter } from "./blocks";
-import { parseRecords } from "./parse";
+import { NEWLINE } from "./parse";
 import { plainLine } from "./text";
 import type { LogBytes, LogLine } from "./types";
+import { shownRecords } from "./window";
 
 /** A block that is parsed is smaller, so that other requests are served in between. */
 const BLOCK_BYTES = { parsed: 2 ** 18, stored: 2 ** 21 };
@@ -11,18 +13,18 @@ export interface DownloadOptions {
   /** `file` is the log as stored; `text` is one readable line for each record. */
   format: "file" | "text";
   /** Left out to reveal. */
-  mask?: (line: LogLine) => LogLine;
+  masker?: Masker;
 }
 
 /** Every line, read only as fast as the client takes it. The stream closes the log. */
 export function downloadLog(log: LogBytes, options: DownloadOptions): ReadableStream<Uint8Array> {
-  const asStored = options.format === "file" && !options.mask;
+  const asStored = options.format === "file" && !options.masker;
   const blocks = blocksAfter(log, 0, asStored ? BLOCK_BYTES.stored : BLOCK_BYTES.parsed);
   return new ReadableStream({
     async pull(controller) {
       try {
         const { done, value } = await blocks.next();
-        if (!done) return controller.enqueue(asStored ? value.bytes : render(value, options));
+        if (!done) return controller.enqueue(asStored ? value.bytes : await render(log, value, options));
         controller.close();
       } catch (error) {
         controller.error(error);
@@ -38,17 +40,18 @@ export function downloadName({ dagId, runId, taskId, mapIndex }: TaskRef, tryNum
   return `${parts.join("-").replace(/[^\w.-]/g, "_")}.log`;
 }
 
-function render({ bytes }: Block, { format, mask }: DownloadOptions): Buffer {
-  const records = parseRecords(bytes);
-  const shown = mask ? records.map(mask) : records;
+async function render(log: LogBytes, block: Block, { format, masker }: DownloadOptions): Promise<Buffer> {
+  const { bytes, start, end } = block;
+  const shown = await shownRecords(log, block, { masker });
   if (format === "text") return Buffer.from(shown.map((line) => `${plainLine(line)}\n`).join(""));
   if (!shown.some((line) => line.masked)) return bytes;
   return Buffer.concat(
     shown.map((line, index) => {
-      const stored = bytes.subarray(line.offset, shown[index + 1]?.offset);
-      return line.masked
-        ? Buffer.from(`${rewrite(line, stored.toString("latin1", 0, 2) === '{"')}\n`)
-        : stored;
+      const stored = bytes.subarray(line.offset - start, (shown[index + 1]?.offset ?? end) - start);
+      if (!line.masked) return stored;
+      // A piece of a very long line has no end of its own.
+      const ending = stored.at(-1) === NEWLINE ? "\n" : "";
+      return Buffer.from(rewrite(line, stored.toString("latin1", 0, 2) === '{"') + ending);
     }),
   );
 }

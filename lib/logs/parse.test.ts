@@ -1,8 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { Secrets } from "../values/secrets";
 import { type Fold, foldLines, isFold } from "./folds";
-import { LogMasker } from "./mask";
 import { parseRecords } from "./parse";
 
 const parse = (...lines: string[]) => parseRecords(Buffer.from(`${lines.join("\n")}\n`));
@@ -110,25 +108,4 @@ describe("folds", () => {
     expect(items.map(isFold)).toEqual([true, false, false]);
     expect((items[0] as Fold).members).toHaveLength(2);
   });
-});
-
-describe("masking", () => {
-  const masker = new LogMasker(new Secrets(["pin"]), ["known-hunter2"]);
-  it.each([
-    ["{'user': 'a', 'password': 'hunter2'}", "{'user': 'a', 'password': '***'}"],
-    ["{'tokens': ['hunter2', ('hunter2]',)], 'n': 1}", "{'tokens': '***', 'n': 1}"],
-    ["{'secret': {'a': \"it's hunter2\"}, 'n': 1}", "{'secret': '***', 'n': 1}"],
-    ["Login(user='a', api_key=SecretStr('hunter2'))", "Login(user='a', api_key='***')"],
-    ["{'pin': 1234, 'n': 1}", "{'pin': ***, 'n': 1}"],
-    ['{"password": "hunter2"}', '{"password": "***"}'],
-    ["\x1b[1mpassword\x1b[0m=hunter2", "password=***"],
-    ["postgres://a:hunter2@db/x", "postgres://a:***@db/x"],
-    ["got known-hunter2 back", "got *** back"],
-    [
-      "Done. Returned value was:   user password\n0    a  hunter2",
-      "Done. Returned value was:   user password\n***",
-    ],
-    [`{'private_key': '${"k".repeat(20_000)}'}`, "{'private_key': '***'}"],
-    ["\x1b[31mthe token expired\x1b[0m", "\x1b[31mthe token expired\x1b[0m"],
-  ])("case %#", (written, shown) => expect(masker.text(written)).toBe(shown));
 });

@@ -1,8 +1,9 @@
-import { escapeRegExp } from "../text";
+import { withoutMasks } from "../secrets/mask";
+import { escapeRegExp, stripAnsi } from "../text";
 import { blocksAfter, recordStart } from "./blocks";
-import { stripAnsi, visibleText } from "./text";
-import type { LogBytes, LogMatches } from "./types";
-import { type Reading, recordsAtLevel, SCAN_BLOCK_BYTES, SCAN_BUDGET_MS } from "./window";
+import { visibleText } from "./text";
+import type { LogBytes, LogLine, LogMatches } from "./types";
+import { type Reading, SCAN_BLOCK_BYTES, SCAN_BUDGET_MS, shownRecords } from "./window";
 
 const MAX_MATCHES = 1000;
 
@@ -14,14 +15,15 @@ export async function searchLog(
   reading: Reading,
 ): Promise<LogMatches> {
   const pattern = new RegExp(escapeRegExp(text), "i");
+  const isMatch = (line: LogLine) =>
+    line.offset >= from && pattern.test(line.masked ? withoutMasks(visibleText(line)) : visibleText(line));
   const mayMatch = blockTest(text);
   const deadline = Date.now() + SCAN_BUDGET_MS;
   const matches: number[] = [];
   const start = from >= log.size ? log.size : await recordStart(log, from);
   for await (const block of blocksAfter(log, start, SCAN_BLOCK_BYTES)) {
-    for (const line of mayMatch(block.bytes) ? recordsAtLevel(block, reading.level) : []) {
-      if (line.offset < from || !pattern.test(visibleText(line))) continue;
-      if (reading.mask && !pattern.test(visibleText(reading.mask(line)))) continue;
+    for (const line of mayMatch(block.bytes) ? await shownRecords(log, block, reading, isMatch) : []) {
+      if (!isMatch(line)) continue;
       if (matches.length === MAX_MATCHES) return { matches, next: line.offset, size: log.size };
       matches.push(line.offset);
     }

@@ -1,11 +1,5 @@
+import { stripAnsi } from "../text";
 import { LEVELS, type Level, type LogLine } from "./types";
-
-// biome-ignore lint/suspicious/noControlCharactersInRegex: these sequences begin with ESC
-const ANSI_SEQUENCE = /\x1b\[[0-9;?]*[ -/]*[@-~]/g;
-
-export function stripAnsi(text: string): string {
-  return text.replace(ANSI_SEQUENCE, "");
-}
 
 /** What a reader sees of the record, and so what a search looks in. */
 export function visibleText({ message, fields }: LogLine): string {

@@ -1,4 +1,6 @@
+import type { Masker } from "../secrets/masker";
 import { type Block, blocksAfter, blocksBefore, recordStart } from "./blocks";
+import { maskRecords } from "./mask";
 import { parseRecords } from "./parse";
 import { reaches } from "./text";
 import { LEVELS, type Level, type LogBytes, type LogLine, type LogWindow } from "./types";
@@ -14,7 +16,7 @@ export interface Reading {
   /** Leaves out records below this level. */
   level?: Level;
   /** Left out to reveal. */
-  mask?: (line: LogLine) => LogLine;
+  masker?: Masker;
 }
 
 /** With none of these, the window is the last one. */
@@ -34,13 +36,13 @@ export async function readWindow(log: LogBytes, position: Position, reading: Rea
   const window: LogWindow = { lines: [], start: pivot, end: pivot, resume: pivot, size: log.size };
 
   if (after === undefined) {
-    const { lines, last } = await gather(blocksBefore(log, pivot, blockBytes), share, reading);
+    const { lines, last } = await gather(log, blocksBefore(log, pivot, blockBytes), share, reading);
     const all = lines.reverse().flat();
     window.lines = all.slice(-share);
     window.start = (all.length > share ? window.lines[0]?.offset : last?.start) ?? pivot;
   }
   if (after !== undefined || around !== undefined) {
-    const { lines, last } = await gather(blocksAfter(log, pivot, blockBytes), share, reading, offset);
+    const { lines, last } = await gather(log, blocksAfter(log, pivot, blockBytes), share, reading, offset);
     const all = lines.flat();
     const count = share + all.filter((line) => line.offset < offset).length;
     window.lines.push(...all.slice(0, count));
@@ -53,17 +55,23 @@ export async function readWindow(log: LogBytes, position: Position, reading: Rea
   // The caller already has the lines between the start of the record and the one it asked for.
   const first = after === undefined ? -1 : window.lines.findIndex((line) => line.offset === after);
   if (first > 0) Object.assign(window, { lines: window.lines.slice(first), start: after });
-  return reading.mask ? { ...window, lines: window.lines.map(reading.mask) } : window;
+  return window;
 }
 
-async function gather(blocks: AsyncGenerator<Block>, wanted: number, { level }: Reading, from = 0) {
+async function gather(
+  log: LogBytes,
+  blocks: AsyncGenerator<Block>,
+  wanted: number,
+  reading: Reading,
+  from = 0,
+) {
   const deadline = Date.now() + SCAN_BUDGET_MS;
   const lines: LogLine[][] = [];
   let last: Block | undefined;
   let count = 0;
   let characters = 0;
   for await (last of blocks) {
-    const found = recordsAtLevel(last, level);
+    const found = await shownRecords(log, last, reading);
     lines.push(found);
     for (const { offset, message, fields = "" } of found) {
       if (offset >= from) count += 1;
@@ -75,10 +83,20 @@ async function gather(blocks: AsyncGenerator<Block>, wanted: number, { level }: 
   return { lines, last };
 }
 
-/** Most blocks of a large log hold no warning, which can be told without parsing them. */
-export function recordsAtLevel({ bytes, start }: Block, level: Level | undefined): LogLine[] {
-  if (isSelective(level) && !/warn|error|exception|critical|fatal/i.test(bytes.toString("latin1"))) return [];
-  return parseRecords(bytes, start).filter((line) => reaches(line, level));
+/** A block's records as the reader gets them. `wanted` is asked before masking, which it spares most blocks. */
+export async function shownRecords(
+  log: LogBytes,
+  block: Block,
+  { level, masker }: Reading,
+  wanted: (line: LogLine) => boolean = () => true,
+): Promise<LogLine[]> {
+  // Most blocks of a large log hold no warning, which can be told without parsing them.
+  if (isSelective(level) && !/warn|error|exception|critical|fatal/i.test(block.bytes.toString("latin1")))
+    return [];
+  const records = parseRecords(block.bytes, block.start);
+  const chosen = records.map((line) => reaches(line, level) && wanted(line));
+  const shown = masker && chosen.includes(true) ? await maskRecords(log, block, records, masker) : records;
+  return shown.filter((_, at) => chosen[at]);
 }
 
 function isSelective(level: Level | undefined): boolean {

@@ -1,10 +1,10 @@
 import { AppError } from "../errors";
+import type { Masker } from "../secrets/masker";
+import { maskXcom } from "../secrets/tree";
 import { unwrap } from "../serialized-dag";
 import { decodeValue, isPickle } from "../values/decode";
 import { parseJson } from "../values/json";
 import { jsonText } from "../values/json-text";
-import { maskXcom } from "../values/mask";
-import type { Secrets } from "../values/secrets";
 import { field, isAtom, isSequence, mapping, stringOf, typeName, type Value } from "../values/tree";
 import { type Conf, confText, isJson, toConf } from "./conf";
 
@@ -40,14 +40,13 @@ const KINDS: Record<string, FieldKind> = {
 };
 
 /** The form for a serialized DAG, filled with its defaults and then with the conf of an earlier run. */
-export function triggerForm(dag: Value, earlierConf: Value, secrets: Secrets): TriggerForm {
+export function triggerForm(dag: Value, earlierConf: Value, masker: Masker): TriggerForm {
   const showable = (name: string, value: Value) =>
-    isJson(value) &&
-    (value === null || value === "" || jsonText(maskXcom(value, name, secrets)) === jsonText(value));
+    isJson(value) && jsonText(maskXcom(value, name, masker)) === jsonText(value);
   const conf: Conf = new Map();
   const fields = paramsOf(dag).map(([name, param]): ParamField => {
     const schema = unwrap(field(param, "schema") ?? mapping([], []));
-    const value = unwrap(field(param, "__class") === undefined ? param : (field(param, "default") ?? null));
+    const value = defaultOf(param);
     const types = listOf(field(schema, "type"));
     const options = listOf(field(schema, "enum"));
     const nullable = types.length === 0 ? value === null : types.includes("null");
@@ -95,6 +94,17 @@ export function earlierConf(bytes: Uint8Array): Value {
   } catch {
     throw new AppError("bad_conf", "That run's conf cannot be read. Trigger the DAG afresh instead.", 422);
   }
+}
+
+const defaultOf = (param: Value) =>
+  unwrap(field(param, "__class") === undefined ? param : (field(param, "default") ?? null));
+
+export function paramDefaults(dag: Value): Value {
+  const params = paramsOf(dag);
+  return mapping(
+    params.map(([name]) => name),
+    params.map(([, param]) => defaultOf(param)),
+  );
 }
 
 /** An object up to Airflow 2.9.2, and a list of pairs since. */

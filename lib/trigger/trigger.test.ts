@@ -4,10 +4,10 @@ import { afterEach, describe, expect, it } from "vitest";
 import { type MockAirflow, mockAirflow } from "@/e2e/support/mock-airflow";
 import { AirflowClient } from "../airflow/client";
 import { restControl } from "../airflow/rest-control";
+import { Masker } from "../secrets/masker";
 import { readSerializedDag } from "../serialized-dag";
 import { parseJson } from "../values/json";
 import { jsonText } from "../values/json-text";
-import { Secrets } from "../values/secrets";
 import { confText, parseConf } from "./conf";
 import { fieldProblem, fieldValue } from "./fields";
 import { type ParamField, triggerForm } from "./form";
@@ -22,7 +22,7 @@ const UNSET = '{"__type":"arg_not_set","__var":null}';
 function formOf(params: Record<string, string>, earlier = "null") {
   const pairs = Object.entries(params).map(([name, text]) => `["${name}",${text}]`);
   const dag = readSerializedDag({ data: null, compressed: deflateSync(`{"dag":{"params":[${pairs}]}}`) });
-  return triggerForm(dag, parseJson(earlier), new Secrets([]));
+  return triggerForm(dag, parseJson(earlier), new Masker([]));
 }
 const fieldOf = (text: string) => formOf({ p: text }).fields[0] as ParamField;
 
@@ -48,7 +48,7 @@ describe("the form", () => {
 
   it("reads params stored as an object, as up to Airflow 2.9.2", () => {
     const dag = parseJson(`{"params":{"n":${param("1", '"type":"integer"')}}}`);
-    expect(triggerForm(dag, null, new Secrets([])).fields).toMatchObject([{ name: "n", kind: "integer" }]);
+    expect(triggerForm(dag, null, new Masker([])).fields).toMatchObject([{ name: "n", kind: "integer" }]);
   });
 
   it.each([

@@ -5,16 +5,12 @@ import { display } from "./display";
 import { RECORDED } from "./fixtures/recorded";
 import { parseJson } from "./json";
 import { jsonText } from "./json-text";
-import { maskValue } from "./mask";
-import { JsonMasker, maskText } from "./mask-text";
 import { runJob } from "./run-job";
-import { Secrets } from "./secrets";
 import { summarizeValue } from "./summary";
 import { DecodeError } from "./tree";
 import { type Decoded, unpackDecoded } from "./wire";
 
 const SEEDED = { seed: 7, numRuns: 400 };
-const SECRET = "hunter2";
 
 const damage = (samples: Buffer[]) =>
   fc
@@ -62,74 +58,6 @@ describe("JSON", () => {
     expect(problem).toMatch(/nested more than/);
     expect(value).toMatch(/^\[\[\[/);
   });
-});
-
-describe("masking", () => {
-  const { holder } = fc.letrec((tie) => ({
-    holder: fc.oneof(
-      { maxDepth: 4 },
-      fc.constantFrom<unknown>(
-        { "API-Key": SECRET },
-        { name: "DB_PASSWORD", value: SECRET },
-        { token: [SECRET, { a: `]"${SECRET}` }] },
-        `s3://u:${SECRET}@h/`,
-      ),
-      fc.tuple(fc.jsonValue({ maxDepth: 1 }), tie("holder"), fc.string()),
-      fc.record({ before: fc.string(), inner: tie("holder") }),
-      tie("holder").map((inner) => JSON.stringify(inner)),
-    ),
-  }));
-
-  test("streamed text and the tree hide the same, wherever the text is split", () => {
-    const check = fc.property(holder, fc.integer({ min: 1, max: 40 }), (value, size) => {
-      const text = JSON.stringify(value, null, size % 3);
-      const masker = new JsonMasker(new Secrets([]));
-      let streamed = "";
-      for (let at = 0; at < text.length; at += size)
-        streamed += masker.push(text.slice(at, at + size), false);
-      streamed += masker.push("", true);
-      expect(streamed).not.toContain(SECRET);
-      expect(parseJson(streamed)).toEqual(maskValue(parseJson(text), new Secrets([])));
-    });
-    fc.assert(check, SEEDED);
-  });
-
-  test("a secret stays hidden wherever a long value is cut", () => {
-    const check = fc.property(holder, (value) => {
-      const bytes = Buffer.from(JSON.stringify(value));
-      for (let end = 1; end < Math.min(bytes.length, 300); end++) {
-        const { preview } = summarizeValue(
-          { bytes: bytes.subarray(0, end), tail: bytes.subarray(-8) },
-          "k",
-          [],
-        );
-        expect(preview).not.toContain(SECRET.slice(0, 5));
-      }
-    });
-    fc.assert(check, { ...SEEDED, numRuns: 100 });
-  });
-
-  test("a string too long to hold is masked in pieces", () => {
-    const records = Array.from({ length: 20_000 }, (_, id) => ({
-      id,
-      password: SECRET,
-      url: `pg://u:${SECRET}@h 한`,
-    }));
-    const text = JSON.stringify(JSON.stringify(records));
-    const masker = new JsonMasker(new Secrets([]));
-    const pieces = (text.match(/.{1,65521}/gs) ?? []).map((piece) => masker.push(piece, false));
-    expect(JSON.parse(pieces.join("") + masker.push("", true))).toBe(
-      JSON.stringify(records).replaceAll(SECRET, "***"),
-    );
-  });
-
-  test.each(["://a:", '"', "\\", "a=", "'a': ", '\\"', "token= ", "Aa", "://"])(
-    "a megabyte of %s is left whole",
-    (unit) => {
-      const text = `${unit.repeat(1_000_000 / unit.length)}=`;
-      expect(maskText(text, new Secrets([])) === text).toBe(true);
-    },
-  );
 });
 
 describe("pickles", () => {

@@ -1,14 +1,15 @@
 import { diffStored } from "../diff/stored";
+import { MASK } from "../secrets/mask";
+import { Masker } from "../secrets/masker";
+import { maskXcom } from "../secrets/tree";
 import { decompressWhole } from "../store/decompress";
 import { clip } from "../text";
 import { decodeValue, isPickle, type StoredValue } from "./decode";
 import { display } from "./display";
 import { jsonText } from "./json-text";
 import { TEXT_LIMIT } from "./limits";
-import { maskXcom } from "./mask";
 import { readFrames } from "./parquet";
-import { Secrets } from "./secrets";
-import { damagedText, findInTree } from "./summary";
+import { damagedText, testTree, type ValueTest } from "./summary";
 import { DecodeError, forEachContainer, isUnread } from "./tree";
 import { type Decoded, packDecoded } from "./wire";
 
@@ -22,21 +23,21 @@ export interface ValueText {
 }
 
 async function decode(stored: StoredValue, masking: Masking): Promise<Decoded> {
-  const secrets = new Secrets(masking?.sensitiveNames ?? []);
+  const masker = new Masker(masking?.sensitiveNames ?? []);
   const pickled = isPickle(stored.bytes);
   try {
     const value = decodeValue(stored);
     if (!stored.tail) await readFrames(value);
     return {
-      value: masking ? maskXcom(value, masking.key, secrets) : value,
+      value: masking ? maskXcom(value, masking.key, masker) : value,
       pickled,
-      masked: secrets.found > 0,
+      masked: masker.found > 0,
     };
   } catch (error) {
     const problem = error instanceof DecodeError ? error.message : "It is damaged.";
     const start = stored.bytes.subarray(0, TEXT_LIMIT);
     return {
-      value: damagedText(start, masking?.key ?? "", secrets),
+      value: damagedText(start, masking?.key ?? "", masker),
       pickled,
       masked: masking !== null,
       problem,
@@ -65,8 +66,9 @@ export const JOBS = {
     return { text: jsonText(value), masked, complete };
   },
 
-  async find(stored: StoredValue, masking: Masking, needle: string) {
-    return findInTree((await decode(stored, masking)).value, needle);
+  async test(stored: StoredValue, masking: Masking, test: ValueTest) {
+    const { value, masked, problem } = await decode(stored, masking);
+    return testTree(value, masked && (!problem || String(value).includes(MASK)), test);
   },
 
   diff: diffStored,

@@ -11,8 +11,15 @@ export interface Excerpt {
   after: string;
 }
 
-export function excerpt(text: string, pattern: RegExp, lead: number, trail: number): Excerpt | null {
-  const found = pattern.exec(text);
+/** `searched` is `text`, or a copy of it in which some characters cannot match. */
+export function excerpt(
+  text: string,
+  pattern: RegExp,
+  lead: number,
+  trail: number,
+  searched = text,
+): Excerpt | null {
+  const found = pattern.exec(searched);
   if (!found) return null;
   const start = Math.max(0, found.index - lead);
   const end = found.index + found[0].length;

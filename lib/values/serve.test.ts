@@ -1,11 +1,12 @@
 import { expect, test } from "vitest";
+import { Masker } from "../secrets/masker";
 import { RECORDED } from "./fixtures/recorded";
 import { CUT_MARK, TEXT_LIMIT, VIEW_LIMIT } from "./limits";
 import { valueContent, valueDownload, valueText } from "./serve";
 import { chunksOf, collect } from "./stream";
 import { maskedConf, summarizeValue } from "./summary";
 import { mapping } from "./tree";
-import { findInWholeValue, valueAsJson } from "./whole";
+import { testWholeValue, valueAsJson } from "./whole";
 
 const MASKED = { key: "k", sensitiveNames: [] };
 const source = (bytes: string | Buffer) => () => chunksOf(Buffer.from(bytes));
@@ -37,7 +38,7 @@ test("a pickle cut inside a secret's own tuple does not show the rest of it", ()
 });
 
 test("a pickled conf is masked", () => {
-  expect(maskedConf({ bytes: SECRET_PICKLE }, [])).toEqual(mapping(["password"], ["***"]));
+  expect(maskedConf({ bytes: SECRET_PICKLE }, new Masker([]))).toEqual(mapping(["password"], ["***"]));
 });
 
 test("a download is exact when revealed or clean, and masked otherwise", async () => {
@@ -80,7 +81,7 @@ test("long values are cut where the limits say, and still searched whole", async
   const long = `{"__data__": [${"12345, ".repeat(100_000)}"끝"], "__version__": 1, "__classname__": "builtins.tuple"}`;
   const cut = await valueText(source(long), MASKED);
   expect([cut.text.slice(0, 8), cut.text.length, cut.truncated]).toEqual(["(12345, ", TEXT_LIMIT + 1, true]);
-  expect((await findInWholeValue(Buffer.from(long), "k", "끝", []))?.after).toBe('")');
+  expect((await testWholeValue(Buffer.from(long), "k", { search: "끝" }, []))?.match?.after).toBe('")');
 
   const { chunks } = await valueContent(source(Buffer.alloc(VIEW_LIMIT + 1, "1")), null, false);
   expect(String((await collect(chunks)).subarray(-1))).toBe(CUT_MARK);
@@ -93,6 +94,6 @@ test("export is valid JSON with every digit", async () => {
 });
 
 test("search sees a DataFrame's cells, but not a masked column's", async () => {
-  expect((await findInWholeValue(frame("json"), "k", "한글", []))?.match).toBe("한글");
-  expect(await findInWholeValue(frame("json"), "k", "한글", ["label"])).toBeNull();
+  expect((await testWholeValue(frame("json"), "k", { search: "한글" }, []))?.match?.match).toBe("한글");
+  expect(await testWholeValue(frame("json"), "k", { search: "한글" }, ["label"])).toBeNull();
 });

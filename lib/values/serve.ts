@@ -1,11 +1,14 @@
 import { AppError } from "../errors";
+import { MASK } from "../secrets/mask";
+import { Masker } from "../secrets/masker";
+import { maskChunks } from "../secrets/stream";
 import { isPickle, type StoredValue } from "./decode";
+import { quote } from "./display";
 import { JOBS, type Masking, type ValueText } from "./jobs";
 import { CUT_MARK, VIEW_LIMIT } from "./limits";
-import { maskChunks } from "./mask-stream";
 import { runJob } from "./run-job";
-import { MASK, Secrets } from "./secrets";
 import { type Chunks, capped, chunksOf, collect, peek, take } from "./stream";
+import { INLINE_PICKLE_BYTES, summarizeValue } from "./summary";
 import { INLINE_BYTES, needsDecoding } from "./whole";
 
 /** Starts reading a value's stored bytes. A source may stop once it has given `atMost`. */
@@ -14,8 +17,14 @@ export type OpenValue = (atMost?: number) => Chunks;
 const TAIL_BYTES = 256;
 const ENVELOPE_WITH_CLASS_LAST = '{"__data__"';
 
-const hiddenWhole = (masking: Masking) =>
-  masking && new Secrets(masking.sensitiveNames).isSensitive(masking.key);
+/** Whether the XCom's own key makes a secret of all of it, judging by its start. */
+async function hiddenWhole(open: OpenValue, masking: Masking): Promise<boolean> {
+  if (!masking || !new Masker(masking.sensitiveNames).names.secrecyOf(masking.key)) return false;
+  const bytes = await collect(take(open(INLINE_PICKLE_BYTES), INLINE_PICKLE_BYTES));
+  const tail = bytes.length < INLINE_PICKLE_BYTES ? undefined : new Uint8Array();
+  return summarizeValue({ bytes, tail }, masking.key, masking.sensitiveNames).preview === quote(MASK);
+}
+
 const onlyMask = () => chunksOf(Buffer.from(JSON.stringify(MASK)));
 
 const loader = (chunks: Chunks) => async (): Promise<StoredValue> => ({
@@ -25,7 +34,7 @@ const loader = (chunks: Chunks) => async (): Promise<StoredValue> => ({
 const isPastLimit = ({ code }: AppError) => code === "value_too_large" || code === "value_too_costly";
 
 function maskedJson(chunks: Chunks, masking: Masking): Chunks {
-  return masking ? maskChunks(chunks, new Secrets(masking.sensitiveNames)) : chunks;
+  return masking ? maskChunks(chunks, new Masker(masking.sensitiveNames)) : chunks;
 }
 
 async function lastBytes(chunks: Chunks): Promise<Uint8Array> {
@@ -37,7 +46,7 @@ async function lastBytes(chunks: Chunks): Promise<Uint8Array> {
 
 /** The decoded value as text, cut at `TEXT_LIMIT`. Of long JSON only the start is decoded. */
 export async function valueText(open: OpenValue, masking: Masking): Promise<ValueText> {
-  if (hiddenWhole(masking)) return { text: JSON.stringify(MASK), truncated: false };
+  if (await hiddenWhole(open, masking)) return { text: JSON.stringify(MASK), truncated: false };
   const head = await collect(take(open(INLINE_BYTES + 1), INLINE_BYTES + 1));
   const whole = head.length <= INLINE_BYTES;
   const rest = () => open(VIEW_LIMIT + 1);
@@ -75,7 +84,7 @@ export async function valueContent(
   masking: Masking,
   decode: boolean,
 ): Promise<ValueContent> {
-  if (hiddenWhole(masking)) return { format: "json", chunks: onlyMask() };
+  if (await hiddenWhole(open, masking)) return { format: "json", chunks: onlyMask() };
   const start = await peek(open(VIEW_LIMIT + 1), INLINE_BYTES);
   if (decode || needsDecoding(start.head)) {
     return { format: "tree", chunks: chunksOf(await runJob("tree", loader(start.chunks), masking)) };
@@ -90,7 +99,7 @@ export interface ValueDownload {
 
 /** The stored bytes. A pickle or DataFrame with something to hide comes as masked JSON instead. */
 export async function valueDownload(open: OpenValue, masking: Masking): Promise<ValueDownload> {
-  if (hiddenWhole(masking)) return { extension: "masked.json", chunks: onlyMask() };
+  if (await hiddenWhole(open, masking)) return { extension: "masked.json", chunks: onlyMask() };
   const start = await peek(open(), INLINE_BYTES);
   const extension = isPickle(start.head) ? "pickle" : "json";
   if (!masking || !needsDecoding(start.head)) return { extension, chunks: maskedJson(start.chunks, masking) };

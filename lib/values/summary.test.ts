@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { RECORDED } from "./fixtures/recorded";
-import { findInValue, summarizeValue } from "./summary";
+import { summarizeValue, testValue } from "./summary";
 
 const stored = (text: string) => ({ bytes: Buffer.from(text) });
 const summary = (text: string, key = "return_value", names: string[] = []) =>
@@ -69,7 +69,7 @@ describe("masking", () => {
     ['{"privateKey": 1234, "X-Api-Key": "k"}', '{"privateKey": "***", "X-Api-Key": "***"}'],
     ['[{"name": "DB_PASSWORD", "value": "x"}]', '[{"name": "DB_PASSWORD", "value": "***"}]'],
     ['{"kubeConfig": 1, "kube_config_path": 2}', '{"kubeConfig": "***", "kube_config_path": 2}'],
-    [`"{'token': ['a', 'b'], 'n': 1}"`, `"{'token': [***], 'n': 1}"`],
+    [`"{'token': ['a', 'b'], 'n': 1}"`, `"{'token': '***', 'n': 1}"`],
     ['"postgres://me:p@ss@db:5432/x"', '"postgres://me:***@db:5432/x"'],
     ['"see amqp://me:a/b@mq"', '"see amqp://me:***@mq"'],
     ['"https://host:8080/@me?a=1&access_token=abc&b=2"', '"https://host:8080/@me?a=1&access_token=***&b=2"'],
@@ -104,7 +104,8 @@ test("the start and end of a long value give its type and preview", () => {
 });
 
 describe("search", () => {
-  const find = (text: string, needle: string) => findInValue(stored(text), "k", needle, []);
+  const find = (text: string, needle: string) =>
+    testValue(stored(text), "k", { search: needle }, [])?.match ?? null;
 
   test("finds escaped text, in any case", () => {
     expect(find('{"a": "\\ud55c\\uae00"}', "한글")).toEqual({

@@ -1,12 +1,13 @@
+import { withoutMasks } from "../secrets/mask";
+import { Masker } from "../secrets/masker";
+import { maskText } from "../secrets/text";
+import { maskValue, maskXcom } from "../secrets/tree";
 import { clip } from "../text";
 import type { ValueSummary } from "../xcom";
 import { decodeValue, isPickle, type StoredValue, textOf } from "./decode";
 import { display, displayUnescaped, quote } from "./display";
 import { describeFrames } from "./frame-preview";
-import { maskValue, maskXcom } from "./mask";
-import { maskText } from "./mask-text";
 import { type Excerpt, excerpt, literalPattern } from "./match";
-import { MASK, Secrets } from "./secrets";
 import { typeName, type Value } from "./tree";
 
 export type { StoredValue };
@@ -26,9 +27,9 @@ function tryDecode(stored: StoredValue): Value | undefined {
 }
 
 /** A damaged pickle's bytes cannot be masked, so none are shown. */
-export function damagedText(bytes: Uint8Array, key: string, secrets: Secrets): string {
-  if (secrets.isSensitive(key)) return quote(MASK);
-  return isPickle(bytes) ? "(a pickle that cannot be read)" : maskText(textOf(bytes), secrets);
+export function damagedText(bytes: Uint8Array, key: string, masker: Masker): string {
+  if (masker.names.secrecyOf(key)) return quote(masker.hide());
+  return isPickle(bytes) ? "(a pickle that cannot be read)" : maskText(textOf(bytes), masker);
 }
 
 const oneLine = (text: string) => text.replace(/[\p{Cc}\u2028\u2029]/gu, " ");
@@ -39,45 +40,76 @@ export function summarizeValue(
   key: string,
   sensitiveNames: readonly string[],
 ): ValueSummary {
-  const secrets = new Secrets(sensitiveNames);
+  const masker = new Masker(sensitiveNames);
   const value = tryDecode(stored);
   if (value === undefined) {
-    const text = damagedText(stored.bytes.subarray(0, DAMAGED_LENGTH), key, secrets);
+    const text = damagedText(stored.bytes.subarray(0, DAMAGED_LENGTH), key, masker);
     return { type: "unknown", preview: oneLine(clip(text, PREVIEW_LENGTH)) };
   }
-  const preview = display(maskXcom(value, key, secrets), { limit: PREVIEW_LENGTH });
+  const preview = display(maskXcom(value, key, masker), { limit: PREVIEW_LENGTH });
   return { type: typeName(value), preview: oneLine(preview) };
 }
 
 /** A run's conf, JSON or pickled, as a masked tree. One that cannot be read comes back as its masked text. */
-export function maskedConf(stored: StoredValue, sensitiveNames: readonly string[]): Value {
-  const secrets = new Secrets(sensitiveNames);
+export function maskedConf(stored: StoredValue, masker: Masker): Value {
   const value = tryDecode(stored);
-  return value === undefined ? damagedText(stored.bytes, "", secrets) : maskValue(value, secrets);
+  return value === undefined ? damagedText(stored.bytes, "", masker) : maskValue(value, masker);
 }
 
-function findInText(text: string, needle: string): Excerpt | null {
-  const found = excerpt(text, literalPattern(needle), EXCERPT_LEAD, PREVIEW_LENGTH);
+/** Inline work is kept to a few milliseconds, and a pickle can expand. */
+export const INLINE_PICKLE_BYTES = 16 * 1024;
+
+/** Has the masker go over a value, or the start of one, for what it learns by that. */
+export function learnSecrets(bytes: Uint8Array, key: string, learner: Masker): void {
+  const start = isPickle(bytes) ? bytes.subarray(0, INLINE_PICKLE_BYTES) : bytes;
+  const value =
+    (start.length === bytes.length ? tryDecode({ bytes }) : undefined) ??
+    tryDecode({ bytes: start, tail: new Uint8Array() });
+  if (value !== undefined) maskXcom(value, key, learner);
+}
+
+/** What a grid asks of the inside of a value. */
+export interface ValueTest {
+  /** Text that it shows. */
+  search?: string;
+  /** That something in it is masked. */
+  secret?: boolean;
+}
+
+/** Null for a value that fails the test. */
+export type Tested = { match?: Excerpt } | null;
+
+function findInText(text: string, needle: string, masked: boolean): Excerpt | null {
+  const found = excerpt(
+    text,
+    literalPattern(needle),
+    EXCERPT_LEAD,
+    PREVIEW_LENGTH,
+    masked ? withoutMasks(text) : text,
+  );
   return found && { before: oneLine(found.before), match: oneLine(found.match), after: oneLine(found.after) };
 }
 
-/** A string's quotes and backslashes match whether the needle escapes them or not. */
-export function findInTree(masked: Value, needle: string): Excerpt | null {
-  return (
-    findInText(displayUnescaped(masked), needle) ??
-    (needle.includes("\\") ? findInText(display(masked), needle) : null)
-  );
+/** `shown` is masked already. A string's quotes and backslashes match whether the needle escapes them or not. */
+export function testTree(shown: Value, masked: boolean, { search, secret }: ValueTest): Tested {
+  if (secret && !masked) return null;
+  if (search === undefined) return {};
+  const match =
+    findInText(displayUnescaped(shown), search, masked) ??
+    (search.includes("\\") ? findInText(display(shown), search, masked) : null);
+  return match && { match };
 }
 
-/** Searches what the user sees: decoded and masked. Of a DataFrame it sees only the column names. */
-export function findInValue(
+/** Tests what the user sees: decoded and masked. Of a DataFrame it sees only the column names. */
+export function testValue(
   stored: StoredValue,
   key: string,
-  needle: string,
+  test: ValueTest,
   sensitiveNames: readonly string[],
-): Excerpt | null {
-  const secrets = new Secrets(sensitiveNames);
+): Tested {
+  const masker = new Masker(sensitiveNames);
   const value = tryDecode(stored);
-  if (value !== undefined) return findInTree(maskXcom(value, key, secrets), needle);
-  return isPickle(stored.bytes) ? null : findInText(damagedText(stored.bytes, key, secrets), needle);
+  if (value === undefined && isPickle(stored.bytes)) return null;
+  const shown = value === undefined ? damagedText(stored.bytes, key, masker) : maskXcom(value, key, masker);
+  return testTree(shown, masker.found > 0, test);
 }

@@ -1,15 +1,11 @@
 import { isPickle } from "./decode";
 import { PARQUET_HEX } from "./envelopes";
 import { JOBS } from "./jobs";
-import type { Excerpt } from "./match";
 import { runJob } from "./run-job";
-import { findInValue } from "./summary";
+import { INLINE_PICKLE_BYTES, type Tested, testValue, type ValueTest } from "./summary";
 
 /** Decoding up to this much takes a few milliseconds, which the server's own thread can spare. */
 export const INLINE_BYTES = 256 * 1024;
-
-/** Less, because a pickle can expand. */
-const INLINE_PICKLE_BYTES = 16 * 1024;
 
 /** Pickles and Parquet cannot be masked as text, and their size says little about their cost. */
 export function needsDecoding(bytes: Uint8Array): boolean {
@@ -34,14 +30,14 @@ export async function valueAsJson(
   return (await (inline ? JOBS.json({ bytes }, masking) : runJob("json", () => ({ bytes }), masking))).text;
 }
 
-/** `findInValue` that also sees a DataFrame's cells, and holds up no other request. */
-export async function findInWholeValue(
+/** `testValue` that also sees a DataFrame's cells, and holds up no other request. */
+export async function testWholeValue(
   bytes: Uint8Array,
   key: string,
-  needle: string,
+  test: ValueTest,
   sensitiveNames: readonly string[],
-): Promise<Excerpt | null> {
+): Promise<Tested> {
   const inline = isPickle(bytes) ? bytes.length <= INLINE_PICKLE_BYTES : isPlainAndSmall(bytes);
-  if (inline) return findInValue({ bytes }, key, needle, sensitiveNames);
-  return runJob("find", () => ({ bytes }), { key, sensitiveNames }, needle);
+  if (inline) return testValue({ bytes }, key, test, sensitiveNames);
+  return runJob("test", () => ({ bytes }), { key, sensitiveNames }, test);
 }

@@ -9,8 +9,8 @@ import { openRequestedLog } from "./open";
 export const GET = route(async ({ query }): Promise<LogPage> => {
   const request = parseLogQuery(query);
   const site = await airflowSite();
-  const { bytes, mask, region, ...about } = await openRequestedLog(request);
-  const window = await readWindow(bytes, request.position, { level: request.level, mask }).finally(
+  const { bytes, masker, region, ...about } = await openRequestedLog(request);
+  const window = await readWindow(bytes, request.position, { level: request.level, masker }).finally(
     bytes.close,
   );
   return { ...window, ...about, airflowLink: site && taskLink(site, request.task, region) };

@@ -1,16 +1,16 @@
 import { AppError } from "@/lib/errors";
+import { Masker } from "@/lib/secrets/masker";
 import { parseConf } from "@/lib/trigger/conf";
 import { fieldProblem } from "@/lib/trigger/fields";
 import { triggerForm } from "@/lib/trigger/form";
 import { parseJson } from "@/lib/values/json";
-import { Secrets } from "@/lib/values/secrets";
 import { mapping, type Value } from "@/lib/values/tree";
 import type { DagDefinition } from "./definition";
 import { at } from "./python";
 
 /** The DAG's defaults with the conf laid over them. As in Airflow, a member that is no parameter is let through. */
 export function resolveParams(dag: DagDefinition, conf: string): Value {
-  const form = triggerForm(at(parseJson(dag.document), "dag"), null, new Secrets([]));
+  const form = triggerForm(at(parseJson(dag.document), "dag"), null, new Masker([]));
   const params = new Map([...parseConf(form.conf), ...parseConf(conf)]);
   for (const field of form.fields) {
     const problem = fieldProblem(field, params.get(field.name));

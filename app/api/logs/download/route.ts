@@ -6,9 +6,9 @@ import { openRequestedLog } from "../open";
 
 export const GET = route(async ({ query }) => {
   const request = parseLogQuery(query);
-  const { bytes, mask, missing, try: tryNumber } = await openRequestedLog(request);
+  const { bytes, masker, missing, try: tryNumber } = await openRequestedLog(request);
   if (missing) throw new AppError(missing.code, missing.message, 404);
-  return bytesResponse(downloadLog(bytes, { format: request.format, mask }), {
+  return bytesResponse(downloadLog(bytes, { format: request.format, masker }), {
     "Content-Disposition": `attachment; filename="${downloadName(request.task, tryNumber)}"`,
   });
 });

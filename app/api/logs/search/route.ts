@@ -8,6 +8,6 @@ export const GET = route(async ({ query }) => {
   const request = parseLogQuery(query);
   const { find, level, position } = request;
   if (!find) throw new AppError("bad_parameter", 'Parameter "find": it is required.');
-  const { bytes, mask } = await openRequestedLog(request);
-  return searchLog(bytes, find, position.after ?? 0, { level, mask }).finally(bytes.close);
+  const { bytes, masker } = await openRequestedLog(request);
+  return searchLog(bytes, find, position.after ?? 0, { level, masker }).finally(bytes.close);
 });
