@@ -1,4 +1,4 @@
-import { read } from "@/db/read";
+import { layoutName } from "@/db/read";
 import type { AirflowSite } from "@/lib/airflow/links";
 import { getConfig } from "@/lib/config";
 
@@ -6,5 +6,5 @@ import { getConfig } from "@/lib/config";
 export async function airflowSite(): Promise<AirflowSite | null> {
   const { airflow } = getConfig();
   if (!airflow) return null;
-  return { url: airflow.url, major: await read(async (db) => (db.layout.name === "2.x" ? 2 : 3)) };
+  return { url: airflow.url, major: (await layoutName()) === "2.x" ? 2 : 3 };
 }

@@ -26,7 +26,7 @@ export function requireControl(): void {
 
 export async function getControl(): Promise<AirflowControl> {
   requireControl();
-  requireViewer();
+  await requireViewer().scope([]);
   const { demo, airflow } = getConfig();
   if (airflow && !demo) return restControl(airflowClient(airflow));
   return (await import("@/examples/demo/control")).demoControl;

@@ -4,6 +4,7 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { Header } from "@/components/shell/header";
 import { ScopeNotice } from "@/components/shell/scope-notice";
+import { SessionWatch } from "@/components/shell/session-watch";
 import { TriggerActionsProvider } from "@/components/trigger/actions-context";
 import { PreferencesProvider } from "@/components/ui/preferences";
 import { currentViewer } from "@/lib/auth/viewer";
@@ -19,12 +20,13 @@ export default async function RootLayout({ children }: { children: ReactNode }) 
   const preferences = await readPreferences();
   const { demo, readOnly, signIn } = getConfig();
   const viewer = currentViewer();
-  const scope = await attempt(() => viewer?.scope());
+  const scope = await attempt(() => viewer?.scope([]));
   return (
     <html lang="en" data-theme={preferences.theme} className={`${GeistSans.variable} ${GeistMono.variable}`}>
       <body className="flex h-dvh flex-col">
         <PreferencesProvider initial={preferences}>
           <Header demo={demo} readOnly={readOnly} user={viewer?.name} signedOut={!!signIn && !viewer} />
+          {signIn && <SessionWatch signedIn={!!viewer} />}
           {scope.ok && scope.value && <ScopeNotice scope={scope.value} />}
           <TriggerActionsProvider trigger={trigger} unpause={unpause}>
             <main className="flex min-h-0 flex-1 flex-col overflow-auto">{children}</main>

@@ -3,7 +3,7 @@ import pLimit from "p-limit";
 import { findXcom } from "@/db/queries/find-xcom";
 import { streamStoredValue } from "@/db/queries/stored-value";
 import { isRunResult, writeTarget } from "@/db/queries/write-target";
-import { read } from "@/db/read";
+import { layoutName } from "@/db/read";
 import type { XcomWriter } from "@/lib/airflow/control";
 import { getConfig } from "@/lib/config";
 import type { Change, Diff } from "@/lib/diff/types";
@@ -54,13 +54,13 @@ async function currentXcom(writer: XcomWriter, id: string) {
   const airflow = await writer.refusals();
   const [row, bytes] = [await findXcom(id), await storedBytes(id, EDIT_LIMIT + 1)];
   const current = inspectCurrent(row, bytes, getConfig());
-  const edit = airflow.write ?? current.refusals.edit ?? ((await isRunResult(row.id)) ? RUN_RESULT : null);
+  const edit = airflow.write ?? current.refusals.edit ?? ((await isRunResult(row)) ? RUN_RESULT : null);
   return { ...current, row, bytes, refusals: { edit, delete: airflow.delete ?? current.refusals.delete } };
 }
 
 export async function blankDraft(): Promise<BlankDraft> {
   const { write } = await (await getWriter()).refusals();
-  return { refusal: write, hasLoops: await read(async (db) => db.layout.name === "3.4") };
+  return { refusal: write, hasLoops: (await layoutName()) === "3.4" };
 }
 
 export async function draftOf(id: string, reveal: boolean): Promise<Draft> {

@@ -3,12 +3,14 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { text } from "node:stream/consumers";
 import { stringifySetCookie } from "cookie";
 import { countDags } from "@/db/queries/count-dags";
+import { withoutPlace } from "@/db/read";
 import { Accounts, isRefusal } from "@/lib/auth/accounts";
 import {
   credentialsInForm,
   credentialsInHeader,
   localPath,
   PROBLEM_COOKIE,
+  SESSION_PATH,
   SIGN_IN_PATH,
   SIGN_OUT_PATH,
 } from "@/lib/auth/form";
@@ -32,12 +34,24 @@ const problemCookie = (problem: string) =>
     sameSite: "lax",
   });
 
+const EXPIRED = "Your sign-in has expired, or Airflow no longer accepts it. Sign in again.";
+
+/** While Airflow or the database is down, someone stays signed in, and all that they ask for fails with the cause. */
+function unverified(name: string, outage: AppError): Viewer {
+  const fail = () => Promise.reject(outage);
+  return { name, scope: fail, mayReadLogs: fail };
+}
+
 export function behindSignIn(app: Handler, { secret, airflowUrl, publicUrl }: SignInSettings): Handler {
-  const accounts = new Accounts(airflowUrl, () => withViewer(OPERATOR, countDags));
+  const accounts = new Accounts(airflowUrl, () =>
+    withViewer(OPERATOR, countDags).catch((error) => Promise.reject(withoutPlace(toAppError(error)))),
+  );
   const sessions = new SessionCookies(secret, airflowUrl);
 
   const isSecure = ({ headers }: IncomingMessage) =>
     publicUrl ? publicUrl.startsWith("https:") : overTls(headers);
+
+  const sessionOf = (request: IncomingMessage) => sessions.read(request.headers.cookie, isSecure(request));
 
   /** The last entry is the one that the proxy added; the client may have made up the others. */
   function addressOf({ headers, socket }: IncomingMessage): string {
@@ -73,20 +87,31 @@ export function behindSignIn(app: Handler, { secret, airflowUrl, publicUrl }: Si
     }
   }
 
+  async function signOut(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const session = await sessionOf(request);
+    session?.end();
+    if (session) await accounts.signOut(session.credentials);
+    toForm(response, "/", "", await sessions.write(undefined, isSecure(request)));
+  }
+
   /** The cookie comes first, because a proxy may add an Authorization header of its own. */
   async function identify(request: IncomingMessage, response: ServerResponse): Promise<Viewer> {
-    const session = await sessions.read(request.headers.cookie, isSecure(request));
+    const session = await sessionOf(request);
     if (!session) {
       const credentials = credentialsInHeader(request.headers.authorization);
       if (!credentials) throw notSignedIn();
       return accounts.verify(credentials, addressOf(request));
     }
     try {
-      return { ...(await accounts.verify(session.credentials)), name: session.name };
+      const account = await accounts.verify(session.credentials);
+      // A download that is under way stops too.
+      const scope: Viewer["scope"] = (needed) =>
+        session.hasEnded() ? Promise.reject(notSignedIn()) : account.scope(needed);
+      return { ...account, scope, name: session.name };
     } catch (error) {
-      if (!isRefusal(error)) throw error;
+      if (!isRefusal(error)) return unverified(session.name, toAppError(error));
       response.setHeader("set-cookie", await sessions.write(undefined, isSecure(request)));
-      throw notSignedIn();
+      throw new AppError("sign_in_expired", EXPIRED, 401);
     }
   }
 
@@ -98,13 +123,18 @@ export function behindSignIn(app: Handler, { secret, airflowUrl, publicUrl }: Si
     try {
       if (reads && OPEN_PATHS.test(path)) return serve();
       if (reads && path === "/api/health") return serve(NOBODY);
+      if (reads && path === SESSION_PATH)
+        return response
+          .writeHead((await sessionOf(request)) ? 204 : 401, { "cache-control": "no-store" })
+          .end();
       if (request.method === "POST" && path === SIGN_IN_PATH) return await signIn(request, response);
-      if (request.method === "POST" && path === SIGN_OUT_PATH)
-        return toForm(response, "/", "", await sessions.write(undefined, isSecure(request)));
+      if (request.method === "POST" && path === SIGN_OUT_PATH) return await signOut(request, response);
       viewer = await identify(request, response);
     } catch (thrown) {
       const error = toAppError(thrown);
       const isPage = reads && request.headers.accept?.includes("text/html");
+      // Next's router loads the page afresh after a refusal, and that request must still bring the cookie.
+      if (!isPage) response.removeHeader("set-cookie");
       if (!isPage) return refuse(response, error);
       const ended = [response.getHeader("set-cookie") ?? []].flat().map(String);
       return toForm(

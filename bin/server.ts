@@ -7,6 +7,7 @@ import { join } from "node:path";
 import { AppError } from "@/lib/errors";
 import { packageRoot } from "@/lib/workers";
 import { behindSignIn, type Handler } from "./gate";
+import { otherAccount } from "./peer-account";
 import { foreignRequest, refuse } from "./request-guard";
 import type { Settings } from "./settings";
 
@@ -49,14 +50,16 @@ function listenFailure(error: NodeJS.ErrnoException, host: string, port: number)
 }
 
 /** Takes the port at once, so that a clash shows before any slow step. Requests wait until `open` is called. */
-export async function startServer({ host, port, signIn }: Settings) {
+export async function startServer({ host, port, signIn, config }: Settings) {
   let open: (handler: Handler) => void = () => {};
   const opened = new Promise<Handler>((resolve) => {
     open = resolve;
   });
   const server = createServer(async (request, response) => {
     protect(request, response);
-    const error = foreignRequest(request.headers, signIn);
+    const error =
+      foreignRequest(request.headers, signIn) ??
+      (config.ownerOnly ? await otherAccount(request.socket) : undefined);
     if (error) return refuse(response, error);
     // Next compares this with the Origin of a server action, and a proxy may have rewritten Host.
     if (signIn?.publicUrl) request.headers["x-forwarded-host"] = new URL(signIn.publicUrl).host;

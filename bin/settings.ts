@@ -111,6 +111,7 @@ export function resolveSettings(given: Options, env: Environment): Settings {
       // With sign-in the server keeps no credentials of its own, so nothing can fall back to them.
       airflow: signIn ? { url: signIn.airflowUrl } : airflow,
       signIn: !!signIn,
+      ownerOnly: !signIn && !!databaseUrl && process.platform === "linux",
       logsDir: options["logs-dir"] && pathOf(options["logs-dir"]),
       xcomStore: options["xcom-store"],
       sensitiveNames: (options["sensitive-names"] ?? "")

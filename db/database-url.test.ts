@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import type { ServerAddress } from "./database-url";
 import { parseDatabaseUrl } from "./database-url";
 
 test.each([
@@ -39,4 +40,21 @@ test("any percent-encoded user and password come back whole", () => {
     }),
     { seed: 1 },
   );
+});
+
+test.each([
+  ["postgresql://db/x?ssl=true", /"ssl".*sslmode/],
+  ["postgresql://db/x?sslmode=verify", /takes disable, allow/],
+  ["postgresql://db/x?sslcrl=/a.pem", /"sslcrl"/],
+  ["mysql://db/x?sslmode=require", /takes disabled, preferred, required/],
+  ["mysql://db/x?ssl_verify_cert=true", /"ssl_verify_cert".*ssl_mode/],
+  ["mysql://db/x?tls=true", /"tls"/],
+])("refuses a TLS option that it would not follow: %s", (url, message) => {
+  expect(() => parseDatabaseUrl(url)).toThrow(message);
+});
+
+test("takes a TLS option in any case and with either separator", () => {
+  const optionsOf = (url: string) => String((parseDatabaseUrl(url) as ServerAddress).options);
+  expect(optionsOf("postgresql://db/x?SSLMode=Verify_Full")).toBe("sslmode=verify-full");
+  expect(optionsOf("mysql://db/x?ssl-mode=VERIFY_CA")).toBe("ssl_mode=verify_ca");
 });

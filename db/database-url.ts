@@ -38,6 +38,40 @@ function unquote(text = ""): string {
   return text.replace(/(%[0-9a-f]{2})+/gi, (run) => Buffer.from(run.replaceAll("%", ""), "hex").toString());
 }
 
+/** Each with its values, or none for the path of a file. */
+export const TLS_OPTIONS: Record<ServerAddress["engine"], Record<string, string[]>> = {
+  postgres: {
+    sslmode: ["disable", "allow", "prefer", "require", "verify-ca", "verify-full"],
+    channel_binding: ["disable", "prefer", "require"],
+    ...{ sslrootcert: [], sslcert: [], sslkey: [] },
+  },
+  mysql: {
+    ssl_mode: ["disabled", "preferred", "required", "verify_ca", "verify_identity"],
+    ...{ ssl_ca: [], ssl_cert: [], ssl_key: [] },
+  },
+};
+
+/** Ignoring one would connect with less protection than was asked for. Leaves them spelled as in `TLS_OPTIONS`. */
+function checkTlsOptions(engine: ServerAddress["engine"], options: URLSearchParams): void {
+  const known = TLS_OPTIONS[engine];
+  const plain = (text: string) => text.toLowerCase().replace(/[\s_-]/g, "");
+  const refuse = (cause: string) => new AppError("bad_database_url", `--database-url ${cause}.`, 503);
+  for (const [typed, given] of [...options]) {
+    if (!/ssl|tls|cert|encrypt|channel.?binding/i.test(typed)) continue;
+    const name = Object.keys(known).find((name) => plain(name) === plain(typed));
+    if (!name)
+      throw refuse(
+        `has the TLS option "${typed}", which is not understood. Those that are: ${Object.keys(known).join(", ")}`,
+      );
+    const values = known[name] ?? [];
+    const value = values.length > 0 ? values.find((value) => plain(value) === plain(given)) : given.trim();
+    if (!value)
+      throw refuse(`has ${name}="${given}", but that takes ${values.join(", ") || "the path of a file"}`);
+    options.delete(typed);
+    options.set(name, value);
+  }
+}
+
 export function parseDatabaseUrl(url: string): DatabaseAddress {
   const [, scheme, rest = ""] = /^([a-z][a-z0-9]*)(?:\+\w+)?:\/\/(.*)$/i.exec(url.trim()) ?? [];
   if (/^\s*["']/.test(url)) throw invalid("has quotes around it, which airflow.cfg and some env files keep");
@@ -54,6 +88,7 @@ export function parseDatabaseUrl(url: string): DatabaseAddress {
   const parts = SERVER.exec(rest)?.groups;
   if (!parts) throw invalid("has a malformed host or port");
   const options = new URLSearchParams(parts.query);
+  checkTlsOptions(engine, options);
   const port = Number(options.get("port") || parts.port || (engine === "mysql" ? 3306 : 5432));
   if (!Number.isInteger(port) || port < 1 || port > 65535) throw invalid("has a port outside 1 to 65535");
   return {

@@ -1,10 +1,10 @@
 import { type SQL, sql } from "drizzle-orm";
 import pLimit from "p-limit";
-import { OPERATOR, requireViewer, type Scope } from "@/lib/auth/viewer";
+import { type DagSet, OPERATOR, requireViewer, type Scope } from "@/lib/auth/viewer";
 import { type Config, getConfig } from "@/lib/config";
 import { AppError, isAppError } from "@/lib/errors";
 import { singleton } from "@/lib/singleton";
-import { parseDatabaseUrl } from "./database-url";
+import { parseDatabaseUrl, placeOf } from "./database-url";
 import type { Dialect, ValueCodec } from "./dialects/dialect";
 import type { Connection, Driver, DriverError, Limits } from "./drivers/driver";
 import { commaList, type Fields, type RowOf } from "./fields";
@@ -24,6 +24,8 @@ export interface Db {
   values: ValueCodec;
   /** False when some rows are hidden from the viewer. A table's statistics are then out of bounds. */
   seesEverything: boolean;
+  /** Whether rows are hidden only because Airflow has not been asked about their DAG. */
+  mayHideMore: boolean;
   /** Whether Airflow was asked, through the option `logsOf`, and lets the viewer read this DAG's logs. */
   mayReadLogs(dagId: string): boolean;
   /** `select <fields> <rest>` */
@@ -34,6 +36,8 @@ export interface Db {
 export interface ReadOptions extends Partial<Limits> {
   /** The DAG whose logs `work` will open. */
   logsOf?: string;
+  /** The DAGs that `work` reads, where it is not all. Others may be hidden from it, to spare Airflow the questions. */
+  about?: DagSet;
 }
 
 interface Access {
@@ -77,9 +81,9 @@ function currentDriver(): Promise<Driver> {
 }
 
 /** May wait for Airflow, so it comes before a connection is taken. */
-async function viewerAccess(logsOf?: string): Promise<Access> {
+async function viewerAccess({ logsOf, about = "all" }: ReadOptions): Promise<Access> {
   const viewer = requireViewer();
-  const scope = await viewer.scope();
+  const scope = await viewer.scope(about);
   const logs = logsOf !== undefined && (await viewer.mayReadLogs(logsOf));
   return { scope, mayReadLogs: (dagId) => viewer === OPERATOR || (logs && dagId === logsOf) };
 }
@@ -106,6 +110,7 @@ function session(
     layout,
     values: dialect.values[layout.storage],
     seesEverything: scope.dags === "all" && scope.xcoms === "all",
+    mayHideMore: !!scope.undecided?.length,
     mayReadLogs,
     select: async (fields, rest) => (await connection.rows(statement(fields, rest))).map(decoder(fields)),
     async *stream(fields, rest) {
@@ -121,7 +126,47 @@ function session(
  * `work` holds a connection, so it must not call `read` again or wait on anything slow.
  */
 export async function read<T>(work: (db: Db) => Promise<T>, options: ReadOptions = {}): Promise<T> {
-  const access = await viewerAccess(options.logsOf);
+  return readAs(await viewerAccess(options), work, options);
+}
+
+export const readDag = <T>(dagId: string, work: (db: Db) => Promise<T>, options?: ReadOptions) =>
+  read(work, { ...options, about: [dagId] });
+
+/**
+ * For rows of DAGs that are not known beforehand. `work` also sees the DAGs that Airflow has not been asked about.
+ * It is asked about those in the result, and if it refuses one, the result is dropped and the work done again.
+ */
+export async function readListing<T>(
+  work: (db: Db) => Promise<T>,
+  dagsIn: (result: T) => { dagId: string }[],
+  options: ReadOptions = {},
+): Promise<T> {
+  let access = await viewerAccess({ about: [] });
+  for (const about = new Set<string>(); ; ) {
+    const { dags, xcoms, undecided = [] } = access.scope;
+    if (undecided.length === 0) return readAs(access, work, options);
+    const hoped = { ...access.scope, dags: [...dags, ...undecided], xcoms: [...xcoms, ...undecided] };
+    const result = await readAs({ ...access, scope: hoped }, work, options);
+    const unasked = dagsIn(result).flatMap(({ dagId }) => (undecided.includes(dagId) ? dagId : []));
+    for (const dagId of unasked) about.add(dagId);
+    access = await viewerAccess({ about: [...about] });
+    if (unasked.every((dagId) => access.scope.xcoms.includes(dagId))) return result;
+  }
+}
+
+/** Where the database is, is only for those who may read every DAG. */
+export function withoutPlace(error: AppError): AppError {
+  const place = placeOf(parseDatabaseUrl(getConfig().databaseUrl));
+  // A TLS failure repeats the host in words of its own.
+  const message = error.code === "database_tls" ? "TLS to the database failed." : error.message;
+  return new AppError(
+    error.code,
+    message.replaceAll(` at ${place}`, "").replaceAll(place, "its file"),
+    error.status,
+  );
+}
+
+async function readAs<T>(access: Access, work: (db: Db) => Promise<T>, options: ReadOptions): Promise<T> {
   const driver = await currentDriver();
   const limits = { timeoutMs: getConfig().queryTimeoutMs, ...options };
   const remembered = layouts.get(driver);
@@ -135,17 +180,22 @@ export async function read<T>(work: (db: Db) => Promise<T>, options: ReadOptions
   } catch (error) {
     if (limits.signal?.aborted) throw new AppError("cancelled", "The request was cancelled.", 499);
     const explained = isAppError(error) ? error : driver.explain(error as DriverError, limits);
-    if (explained || !known) throw explained ?? error;
+    if (explained) throw access.scope.everyDag ? explained : withoutPlace(explained);
+    if (!known) throw error;
     // Airflow may have been upgraded since its layout was read.
     layouts.delete(driver);
-    return read(work, options);
+    return readAs(access, work, options);
   }
 }
 
 /** For one large value, or a slice of a whole table: serializing 100 MB takes longer than any page should. */
-export function readSlowly<T>(work: (db: Db) => Promise<T>, signal?: AbortSignal): Promise<T> {
-  return slowReads(() => read(work, { signal, timeoutMs: getConfig().queryTimeoutMs * SLOW_READ_FACTOR }));
+export function readSlowly<T>(work: (db: Db) => Promise<T>, options: ReadOptions = {}): Promise<T> {
+  return slowReads(() =>
+    read(work, { ...options, timeoutMs: getConfig().queryTimeoutMs * SLOW_READ_FACTOR }),
+  );
 }
+
+export const layoutName = () => read(async (db) => db.layout.name, { about: [] });
 
 export async function closeDatabase(): Promise<void> {
   const open = [...drivers.values()];

@@ -19,7 +19,7 @@ import type { Engine } from "./dialects/dialect";
 import { commaList } from "./fields";
 
 interface Rule {
-  dags: keyof Scope;
+  dags: "dags" | "xcoms";
   /** The table has no `dag_id`, and belongs to the DAG of its task instance. */
   byAttempt?: true;
 }

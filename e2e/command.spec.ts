@@ -4,7 +4,8 @@ import { get, type IncomingMessage } from "node:http";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { launch, startProduct } from "./support/product";
-import { freePort } from "./support/servers/process";
+import { discoverRoutes } from "./support/routes";
+import { freePort, run } from "./support/servers/process";
 import { expect, test } from "./support/test";
 
 async function runCommand(args: string[], env?: Record<string, string>) {
@@ -31,6 +32,43 @@ test("refuses a foreign Host or Origin on every kind of route", async ({ airflow
     ];
     for (const headers of foreign) expect(await statusWith(url, headers), JSON.stringify(headers)).toBe(403);
   }
+});
+
+test("an unknown parameter is refused on every route of the API, with the nearest name", async ({
+  airflow3,
+}) => {
+  const refusal = async (path: string, method?: string) => {
+    const response = await fetch(airflow3.url + path, { method });
+    return `${response.status} ${(await response.json()).error?.message}`;
+  };
+  for (const [method, path = ""] of discoverRoutes().map((route) => route.split(" "))) {
+    if (path.startsWith("/api/"))
+      expect(await refusal(`${path}?nope=1`, method), path).toMatch(/^400 .*"nope"/);
+  }
+  const slips = {
+    dag_id: "dag",
+    dagId: "dag",
+    DAG: "dag",
+    xcom_key: "key",
+    limt: "limit",
+    pushed_form: "pushed_from",
+  };
+  for (const [typed, meant] of Object.entries(slips))
+    expect(await refusal(`/api/xcoms?${typed}=x`)).toContain(`Did you mean "${meant}"?`);
+});
+
+test("on a real Airflow, another account of the machine is refused", async ({ airflow3, demo }) => {
+  test.skip(
+    process.platform !== "linux" || process.getuid?.() !== 0,
+    "Acting as another account needs root on Linux.",
+  );
+  const asNobody = (url: string) => {
+    const script = `process.setuid(65534); fetch("${url}/api/xcoms").then((r) => r.text()).then(console.log)`;
+    return run(process.execPath, ["-e", script]);
+  };
+  expect(await asNobody(airflow3.url)).toMatch(/"other_account".*--sign-in/);
+  expect(await asNobody(airflow3.url.replace("127.0.0.1", "localhost"))).toContain("other_account");
+  expect(await asNobody(demo.url)).toContain('"rows"');
 });
 
 test("says why it cannot start, without a stack or a password", async ({ airflow3 }) => {

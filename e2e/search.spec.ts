@@ -36,3 +36,19 @@ test("a long search shows its hits and progress as it goes, and can be stopped a
     await fixture.close();
   }
 });
+
+test("Holds a secret lists the masked XComs, and the mask itself is not found", async ({
+  page,
+  airflow3,
+}) => {
+  await page.goto(`${airflow3.url}/?dag=awkward_values`);
+  await page.getByRole("button", { name: "More filters" }).click();
+  await page.getByLabel("Holds a secret").check();
+  await page.getByRole("button", { name: "Apply" }).click();
+  await expect(page.getByRole("button", { name: "Remove filter: Holds a secret" })).toBeVisible();
+  const rows = page.locator("tbody tr");
+  await expect(rows.filter({ hasNotText: "***" })).toHaveCount(0);
+  expect(await rows.count()).toBeGreaterThan(0);
+  await page.goto(`${airflow3.url}/?q=***`);
+  await expect(page.getByText("No XCom matches")).toBeVisible();
+});

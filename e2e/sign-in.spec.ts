@@ -1,6 +1,7 @@
 /** Sign-in behind a proxy, and its faults. `e2e/live/sign-in.spec.ts` proves the permissions on a real Airflow. */
 import { once } from "node:events";
 import { createServer, request as forward } from "node:http";
+import { browserOptions } from "./support/browser";
 import { openFixture } from "./support/fixtures";
 import { mockAccounts } from "./support/mock-accounts";
 import { startProduct } from "./support/product";
@@ -67,6 +68,56 @@ test("behind a proxy, someone signs in, returns to their link and triggers", asy
   await page.getByRole("button", { name: "Sign out admin" }).click();
   await expect(page.getByRole("heading", { name: "Sign in" })).toBeVisible();
   expect((await page.request.get(`${shared.url}/api/xcoms`)).status()).toBe(401);
+});
+
+test("signing out blanks other tabs and the way back, and ends copies of the cookie", async ({
+  playwright,
+  shared,
+}) => {
+  const browser = await playwright.chromium.launch({
+    ...browserOptions.launchOptions,
+    ignoreDefaultArgs: ["--disable-back-forward-cache"],
+  });
+  const context = await browser.newContext();
+  const [page, other] = [await context.newPage(), await context.newPage()];
+  await page.goto(`${shared.url}/?task=ringkas`);
+  await signIn(page, "admin", "right");
+  await expect(page.getByText(/rata_rata/).first()).toBeVisible();
+  await other.goto(`${shared.url}/?task=ringkas`, { waitUntil: "networkidle" });
+  await expect(other.getByText(/rata_rata/).first()).toBeVisible();
+  const cookie = (await context.cookies()).map(({ name, value }) => `${name}=${value}`).join("; ");
+  const withCopy = async () => (await fetch(`${shared.url}/api/xcoms`, { headers: { cookie } })).status;
+  expect(await withCopy()).toBe(200);
+
+  await page.getByRole("button", { name: "Sign out admin" }).click();
+  await expect(page.getByRole("heading", { name: "Sign in" })).toBeVisible();
+  await expect(other.getByRole("heading", { name: "Sign in" })).toBeVisible();
+  await page.evaluate(() => history.back());
+  await expect(page).toHaveURL(/sign-in\?next=.*ringkas/);
+  expect(await page.content()).not.toContain("rata_rata");
+  expect(await withCopy()).toBe(401);
+  await browser.close();
+});
+
+test("an outage is not taken for being signed out, and the page returns afterwards", async ({
+  page,
+  shared,
+}) => {
+  await page.goto(`${shared.url}/status`);
+  await signIn(page, "admin", "right");
+  await expect(page.getByText("SQLite")).not.toContainText("airflow.db");
+  // Signing in again gives a token that has not been checked yet.
+  await page.request.post(`${shared.url}/sign-in`, {
+    form: { username: "admin", password: "right" },
+    maxRedirects: 0,
+  });
+  shared.airflowIsDown = true;
+  await page.goto(`${shared.url}/?task=ringkas`);
+  await expect(page.getByText("failed with status 503")).toBeVisible();
+  await expect(page.getByRole("button", { name: "Sign out admin" })).toBeVisible();
+  shared.airflowIsDown = false;
+  await page.getByRole("button", { name: "Try again" }).click();
+  await expect(page.getByText(/rata_rata/).first()).toBeVisible();
 });
 
 test("nobody gets in while Airflow is down, or after five wrong passwords", async ({

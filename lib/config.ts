@@ -25,6 +25,8 @@ export interface Config {
   readOnly: boolean;
   /** Every read needs a viewer, and `airflow` holds no credentials. */
   signIn?: boolean;
+  /** Other accounts of this machine are refused. */
+  ownerOnly?: boolean;
   /** Settings in `airflow.cfg` that could not be followed, each with what to do instead. */
   notices: string[];
 }

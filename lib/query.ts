@@ -1,5 +1,7 @@
 import { z } from "zod";
 import { AppError, isAppError } from "./errors";
+import { nearestName } from "./near-miss";
+import { clip } from "./text";
 
 export type PageSearchParams = Record<string, string | string[] | undefined>;
 
@@ -48,6 +50,17 @@ export const parsedBy = <T>(parse: (text: string) => T) =>
 export const PLAIN_ERRORS = {
   error: (issue: { input: unknown }) => (issue.input === undefined ? "it is required." : undefined),
 };
+
+/** A slip in a filter's name would otherwise be answered with everything. */
+export function refuseUnknown(given: Iterable<string>, known: string[], noun = "parameter"): void {
+  const unknown = [...given].find((name) => !known.includes(name));
+  if (unknown === undefined) return;
+  const nearest = nearestName(unknown, known);
+  const advice = nearest
+    ? `Did you mean "${nearest}"? This request takes ${known.join(", ")}.`
+    : "This request takes none.";
+  throw new AppError("bad_parameter", `There is no ${noun} "${clip(unknown, 80)}". ${advice}`);
+}
 
 /** Validates a query string. Blank parameters count as absent; unknown ones are ignored. */
 export function parseQuery<Schema extends z.ZodObject>(

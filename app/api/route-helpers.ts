@@ -1,4 +1,6 @@
+import type { z } from "zod";
 import { toAppError } from "@/lib/errors";
+import { refuseUnknown } from "@/lib/query";
 
 export interface ApiRequest<Params> {
   query: URLSearchParams;
@@ -10,11 +12,15 @@ export interface ApiRequest<Params> {
 }
 
 /** Makes a route handler that answers the result as JSON, unless it is a Response, and any failure as `{error}`. */
-export function route<Params = unknown>(handle: (request: ApiRequest<Params>) => unknown) {
+export function route<Params = unknown>(
+  parameters: z.ZodObject | null,
+  handle: (request: ApiRequest<Params>) => unknown,
+) {
   return async (request: Request, context: { params: Promise<Params> }): Promise<Response> => {
     let response: Response;
     try {
       const query = new URL(request.url).searchParams;
+      refuseUnknown(query.keys(), Object.keys(parameters?.shape ?? {}));
       const result = await handle({ query, params: await context.params, signal: request.signal, request });
       response = result instanceof Response ? result : Response.json(result);
     } catch (error) {

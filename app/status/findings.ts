@@ -2,9 +2,9 @@ import { opendir } from "node:fs/promises";
 import { parseDatabaseUrl, placeOf } from "@/db/database-url";
 import { databaseStatus } from "@/db/queries/database-status";
 import { type AirflowCheck, checkAirflow } from "@/lib/airflow/check";
-import { type DagSet, requireViewer, type Viewer } from "@/lib/auth/viewer";
+import { type DagSet, requireViewer, type Scope, type Viewer } from "@/lib/auth/viewer";
 import { type Config, getConfig } from "@/lib/config";
-import { attempt } from "@/lib/errors";
+import { attempt, type Outcome } from "@/lib/errors";
 import { plural } from "@/lib/format";
 
 export interface Finding {
@@ -16,13 +16,17 @@ export interface Finding {
 
 const ENGINE_NAMES = { postgres: "Postgres", mysql: "MySQL", sqlite: "SQLite" };
 
-async function database({ demo, databaseUrl }: Config): Promise<Finding[]> {
+async function database({ demo, databaseUrl }: Config, showsPlaces: boolean): Promise<Finding[]> {
   const status = await attempt(databaseStatus);
   if (!status.ok) return [{ subject: "Database", state: "failed", detail: status.error.message }];
   const { engine, engineVersion, layout } = status.value;
-  const place = demo ? "embedded in the demo" : `at ${placeOf(parseDatabaseUrl(databaseUrl))}`;
+  const place = demo
+    ? " embedded in the demo"
+    : showsPlaces
+      ? ` at ${placeOf(parseDatabaseUrl(databaseUrl))}`
+      : "";
   return [
-    { subject: "Database", state: "ok", detail: `${ENGINE_NAMES[engine]} ${engineVersion} ${place}` },
+    { subject: "Database", state: "ok", detail: `${ENGINE_NAMES[engine]} ${engineVersion}${place}` },
     { subject: "Layout", state: "ok", detail: `The tables of Airflow ${layout}` },
   ];
 }
@@ -35,7 +39,11 @@ function version({ demo, airflow }: Config, api: AirflowCheck): Omit<Finding, "s
   return { state: "failed", detail: api.problem?.message ?? "" };
 }
 
-async function logs({ logsDir }: Config, api: AirflowCheck): Promise<Omit<Finding, "subject">> {
+async function logs(
+  { logsDir }: Config,
+  api: AirflowCheck,
+  showsPlaces: boolean,
+): Promise<Omit<Finding, "subject">> {
   const viaApi = api.credentialsWork;
   if (!logsDir) {
     return viaApi
@@ -46,11 +54,12 @@ async function logs({ logsDir }: Config, api: AirflowCheck): Promise<Omit<Findin
             "Pass --logs-dir with Airflow's base_log_folder, or connect its REST API with --airflow-url.",
         };
   }
+  const folder = showsPlaces ? logsDir : "the log folder";
   try {
     await (await opendir(logsDir)).close();
-    return { state: "ok", detail: `From ${logsDir}${viaApi ? ", else from Airflow's REST API" : ""}` };
+    return { state: "ok", detail: `From ${folder}${viaApi ? ", else from Airflow's REST API" : ""}` };
   } catch (error) {
-    const cause = `${logsDir} cannot be read (${(error as NodeJS.ErrnoException).code})`;
+    const cause = `${folder} cannot be read (${(error as NodeJS.ErrnoException).code})`;
     return viaApi
       ? { state: "ok", detail: `From Airflow's REST API, because ${cause}.` }
       : { state: "failed", detail: `${cause}. Check --logs-dir.` };
@@ -69,11 +78,25 @@ function triggering(
   return { state: airflow ? "failed" : "off", detail: api.problem?.message ?? "" };
 }
 
-async function signIn(config: Config, viewer: Viewer): Promise<Omit<Finding, "subject">> {
+async function signIn(
+  config: Config,
+  viewer: Viewer,
+  scope: Outcome<Scope>,
+): Promise<Omit<Finding, "subject">> {
   if (!config.signIn)
-    return { state: "off", detail: "Only this machine can connect. To share, pass --public-url." };
+    return {
+      state: "off",
+      detail: `Only ${config.ownerOnly ? "the account that started XCom Browser" : "this machine"} can connect. To share, pass --sign-in or --public-url.`,
+    };
+  if (!scope.ok)
+    return { state: "failed", detail: `Your permissions cannot be checked. ${scope.error.message}` };
   if (!viewer.client) return { state: "ok", detail: "People sign in with their Airflow accounts" };
-  const { dags, xcoms } = await viewer.scope();
+  const { dags, xcoms, undecided } = scope.value;
+  if (undecided)
+    return {
+      state: "ok",
+      detail: "This Airflow may decide for each DAG what you read, so it is asked as you open them",
+    };
   const count = (set: DagSet) => (set === "all" ? "all DAGs" : plural(set.length, "DAG"));
   return {
     state: "ok",
@@ -85,15 +108,17 @@ async function signIn(config: Config, viewer: Viewer): Promise<Omit<Finding, "su
 export async function findings(): Promise<Finding[]> {
   const config = getConfig();
   const viewer = requireViewer();
-  const [found, checked] = await Promise.all([database(config), checkAirflow()]);
+  const scope = await attempt(() => viewer.scope([]));
+  const showsPlaces = scope.ok && scope.value.everyDag;
+  const [found, checked] = await Promise.all([database(config, showsPlaces), checkAirflow()]);
   // With sign-in the command has no credentials of its own to try: people bring theirs.
   const api = config.signIn && checked.version ? { ...checked, credentialsWork: true } : checked;
   return [
     ...found,
     { subject: "Airflow", ...version(config, api) },
-    { subject: "Logs", ...(await logs(config, api)) },
+    { subject: "Logs", ...(await logs(config, api, showsPlaces)) },
     { subject: "Triggering", ...triggering(config, api) },
-    { subject: "Sign-in", ...(await signIn(config, viewer)) },
+    { subject: "Sign-in", ...(await signIn(config, viewer, scope)) },
     ...config.notices.map((detail): Finding => ({ subject: "Setting", state: "failed", detail })),
   ];
 }

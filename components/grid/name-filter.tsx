@@ -19,7 +19,7 @@ export function NameFilter({ field }: { field: NameField }) {
   const others = pickParams(params, FILTER_PARAMS);
   const url = withParams(
     "/api/suggest",
-    { field, text: asked, [field]: null, [`${field}_has`]: null, q: null },
+    { field, text: asked, [field]: null, [`${field}_has`]: null, q: null, secret: null },
     others,
   );
   const { data, error } = useApi<Suggestions>(open ? url : null);

@@ -2,8 +2,8 @@ import type { Scope } from "@/lib/auth/viewer";
 import { Notice } from "../ui/notice";
 
 /** Without it, a missing permission would look like an Airflow in which nothing was ever pushed. */
-export function ScopeNotice({ scope: { dags, xcoms } }: { scope: Scope }) {
-  if (xcoms.length > 0) return null;
+export function ScopeNotice({ scope: { dags, xcoms, undecided } }: { scope: Scope }) {
+  if (xcoms.length > 0 || undecided?.length) return null;
   return (
     <aside aria-label="Permissions" className="px-3 pt-2">
       <Notice tone="warning">

@@ -8,6 +8,7 @@ import {
   buffered,
   CONNECT_TIMEOUT_MS,
   type Driver,
+  type DriverError,
   explainNetwork,
   MAX_CONNECTIONS,
   noSuchDatabase,
@@ -19,34 +20,36 @@ import {
 
 const compiler = new MySqlDialect();
 
-/** SQLAlchemy's `ssl_mode`, `ssl_ca`, `ssl_cert` and `ssl_key`. */
-function tlsOf({ options }: ServerAddress): PoolOptions["ssl"] {
-  const mode = (options.get("ssl_mode") ?? options.get("ssl-mode") ?? "").toUpperCase();
+/** As in MySQL's own client, a certificate file asks for TLS, and a socket has no need of it. */
+function modeOf({ options, host }: ServerAddress): string {
+  const hasFiles = options.has("ssl_ca") || options.has("ssl_cert");
+  return options.get("ssl_mode") ?? (hasFiles ? "required" : host.startsWith("/") ? "disabled" : "preferred");
+}
+
+function tlsOf({ options }: ServerAddress, mode: string): PoolOptions["ssl"] {
+  if (mode === "disabled") return undefined;
   const [ca, cert, key] = ["ssl_ca", "ssl_cert", "ssl_key"].map((name) => {
     const path = options.get(name);
     return path ? readFileSync(path) : undefined;
   });
-  if (mode === "DISABLED" || !(ca || cert || /^(REQUIRED|VERIFY)/.test(mode))) return undefined;
   return {
     ca,
     cert,
     key,
-    rejectUnauthorized: !!ca || mode.startsWith("VERIFY"),
-    verifyIdentity: mode === "VERIFY_IDENTITY",
+    rejectUnauthorized: !!ca || mode.startsWith("verify"),
+    verifyIdentity: mode === "verify_identity",
   };
 }
 
-export function mysqlDriver(address: ServerAddress, schema: string | undefined): Driver {
-  const place = placeOf(address);
-  const database = schema ?? address.database;
-  const pool = createPool({
+function openPool(address: ServerAddress, database: string, mode: string) {
+  return createPool({
     ...(address.host.startsWith("/")
       ? { socketPath: address.host }
       : { host: address.host, port: address.port }),
     user: address.user,
     password: address.password,
     database,
-    ssl: tlsOf(address),
+    ssl: tlsOf(address, mode),
     // Without TLS, the default authentication of MySQL 8 encrypts the password with this key.
     allowPublicKeyRetrieval: true,
     connectionLimit: MAX_CONNECTIONS,
@@ -55,11 +58,26 @@ export function mysqlDriver(address: ServerAddress, schema: string | undefined):
     jsonStrings: true,
     rowsAsArray: true,
   });
+}
+
+export function mysqlDriver(address: ServerAddress, schema: string | undefined): Driver {
+  const place = placeOf(address);
+  const database = schema ?? address.database;
+  const mode = modeOf(address);
+  const first = openPool(address, database, mode);
+  let pool = first;
+  // A server without TLS is asked for it only once, because MySQL blocks a host that breaks off many handshakes.
+  const connect = () =>
+    pool.getConnection().catch((error: DriverError) => {
+      if (mode !== "preferred" || error.code !== "HANDSHAKE_NO_SSL_SUPPORT") throw error;
+      if (pool === first) pool = openPool(address, database, "disabled");
+      return pool.getConnection();
+    });
   return {
     dialect: mysqlDialect,
 
     async readOnly({ timeoutMs, signal }, work) {
-      const connection = await pool.getConnection();
+      const connection = await connect();
       const send = async (sql: string, values: unknown[] = []) => {
         signal?.throwIfAborted();
         // The server enforces the limit; this one is for a server that has gone silent.
@@ -130,6 +148,6 @@ export function mysqlDriver(address: ServerAddress, schema: string | undefined):
       }
     },
 
-    close: () => pool.end(),
+    close: async () => void (await Promise.all([...new Set([first, pool])].map((open) => open.end()))),
   };
 }

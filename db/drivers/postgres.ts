@@ -3,7 +3,7 @@ import { PgDialect } from "drizzle-orm/pg-core";
 import { drizzle } from "drizzle-orm/postgres-js";
 import postgres from "postgres";
 import { singleton } from "@/lib/singleton";
-import { placeOf, type ServerAddress } from "../database-url";
+import { placeOf, type ServerAddress, TLS_OPTIONS } from "../database-url";
 import { postgresDialect } from "../dialects/postgres";
 import {
   CONNECT_TIMEOUT_MS,
@@ -17,7 +17,6 @@ import {
   wrongLogin,
 } from "./driver";
 
-const TLS_OPTIONS = ["sslmode", "sslrootcert", "sslcert", "sslkey", "channel_binding"];
 const compiler = new PgDialect();
 
 const pools = singleton("postgres pools", () => new Map<string, ReturnType<typeof openPool>>());
@@ -32,7 +31,9 @@ export function postgresPool(address: ServerAddress, embedded: boolean) {
 
 function openPool(address: ServerAddress, embedded: boolean) {
   // Any other option would be sent as a start-up parameter, which PgBouncer refuses.
-  const tls = new URLSearchParams([...address.options].filter(([name]) => TLS_OPTIONS.includes(name)));
+  const tls = new URLSearchParams(
+    [...address.options].filter(([name]) => Object.hasOwn(TLS_OPTIONS.postgres, name)),
+  );
   const socket = address.host.startsWith("/");
   if (!socket && !tls.has("sslmode") && !process.env.PGSSLMODE) tls.set("sslmode", "prefer");
   const client = postgres(`postgres:///?${tls}`, {

@@ -6,7 +6,7 @@ import { formatCount } from "@/lib/format";
 import { exactly, NO_FILTER, type XcomFilter } from "@/lib/grid/filter";
 import { slotOf } from "@/lib/history/types";
 import { allOf, integer, num, text, time, timeParameter } from "../fields";
-import { type Db, read } from "../read";
+import { type Db, readDag } from "../read";
 import { dagRun } from "../schema/airflow";
 import { itemsInRuns, xcomMatches } from "../xcoms/conditions";
 import type { FoundRow } from "../xcoms/rows";
@@ -54,7 +54,8 @@ async function xcomsByName(db: Db, filter: XcomFilter, runPk: number): Promise<M
 export function compareRuns(request: CompareRequest, signal?: AbortSignal): Promise<RunComparison> {
   const { dag: dagId, task, map } = request;
   const filter = { ...NO_FILTER, task: task ? exactly(task) : exactly(), map: map.flat() };
-  return read(
+  return readDag(
+    dagId,
     async (db) => {
       const run = await namedRun(db, dagId, request.run);
       const earlier = sql`(${db.layout.run.runAfter}, ${dagRun.id}) < (${timeParameter(run.runAfter)}, ${integer(run.pk)})`;

@@ -28,7 +28,7 @@ export async function* countStorage(signal?: AbortSignal): AsyncGenerator<CountS
     return { runPks, groups, largest, tookMs: performance.now() - started };
   };
   for (;;) {
-    const { runPks, groups, largest, tookMs } = await slices(() => readSlowly(nextSlice, signal));
+    const { runPks, groups, largest, tookMs } = await slices(() => readSlowly(nextSlice, { signal }));
     for (const group of groups) tally.add(group);
     tally.addLargest(largest);
     runs += runPks.length;

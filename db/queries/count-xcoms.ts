@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { getTableName, sql } from "drizzle-orm";
-import { NO_FILTER, type XcomFilter } from "@/lib/grid/filter";
+import { NO_FILTER, namedDags, type XcomFilter } from "@/lib/grid/filter";
 import type { XcomCount } from "@/lib/grid/page";
 import { num } from "../fields";
 import { type Db, read } from "../read";
@@ -34,8 +34,9 @@ export function countXcoms(filter: XcomFilter, signal?: AbortSignal): Promise<Xc
         if (count > EXACT_UP_TO) return { count: EXACT_UP_TO, accuracy: "at_least" };
         if (!last && performance.now() > deadline) return { count, accuracy: "at_least" };
       }
-      return { count, accuracy: "exact" };
+      return { count, accuracy: db.mayHideMore && !namedDags(filter) ? "at_least" : "exact" };
     },
-    { signal },
+    // A count is not worth asking Airflow about every DAG.
+    { signal, about: namedDags(filter) ?? [] },
   );
 }

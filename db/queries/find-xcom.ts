@@ -1,9 +1,8 @@
 import { decodeXcomId } from "@/lib/grid/position";
 import type { XcomRow } from "@/lib/xcom";
-import { read } from "../read";
-import { rowAt } from "../xcoms/at-position";
+import { readRow } from "../xcoms/at-position";
 
 export async function findXcom(id: string): Promise<XcomRow> {
   const position = decodeXcomId(id);
-  return (await read((db) => rowAt(db, position))).row;
+  return (await readRow(position)).row;
 }

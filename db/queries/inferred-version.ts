@@ -2,7 +2,7 @@ import { sql } from "drizzle-orm";
 import type { AirflowVersion } from "@/lib/pull/answer";
 import { text } from "../fields";
 import type { LayoutName } from "../layouts/layout";
-import { read } from "../read";
+import { layoutName, read } from "../read";
 
 type Guess = [number: string, range: string];
 
@@ -23,13 +23,13 @@ const BY_LAYOUT: Record<LayoutName, Guess> = {
 };
 
 export async function inferredVersion(): Promise<AirflowVersion> {
-  const layout = await read(async (db) => db.layout.name);
+  const layout = await layoutName();
   const heads =
     layout === "3.0-3.3"
       ? // A user who is granted only the tables that hold data may not read this one.
-        await read((db) => db.select({ head: text(sql`version_num`) }, sql`from alembic_version`)).catch(
-          () => [],
-        )
+        await read((db) => db.select({ head: text(sql`version_num`) }, sql`from alembic_version`), {
+          about: [],
+        }).catch(() => [])
       : [];
   const [number, range] = BY_HEAD.get(heads[0]?.head ?? "") ?? BY_LAYOUT[layout];
   return { number, range, source: "inferred" };

@@ -3,7 +3,7 @@ import type { RunListRequest } from "@/lib/flow/request";
 import { MAX_COUNTED_XCOMS, type RunList } from "@/lib/flow/types";
 import { exactly, NO_FILTER } from "@/lib/grid/filter";
 import { allOf, integer, integerList, num } from "../fields";
-import { read } from "../read";
+import { readListing } from "../read";
 import { runFacts } from "../runs/facts";
 import { dagRun } from "../schema/airflow";
 import { inOrder } from "../xcoms/conditions";
@@ -12,22 +12,25 @@ import { nextRuns } from "../xcoms/next-runs";
 /** Newest first, whether or not they hold XComs. */
 export function listRuns({ dag, dag_has, state, cursor, limit }: RunListRequest): Promise<RunList> {
   const names = dag ? exactly(dag) : { ...exactly(), has: dag_has ? [dag_has] : [] };
-  return read(async (db) => {
-    const found = await nextRuns(
-      db,
-      { filter: { ...NO_FILTER, dag: names }, state, beyond: cursor },
-      limit + 1,
-    );
-    const ids = found.slice(0, limit);
-    if (ids.length === 0) return { rows: [], next: null };
-    const counts = db.layout.xcomSources.map(
-      (source) => sql`(select count(*) from (select 1 from ${inOrder(db, ...source.tables)}
+  return readListing(
+    async (db): Promise<RunList> => {
+      const found = await nextRuns(
+        db,
+        { filter: { ...NO_FILTER, dag: names }, state, beyond: cursor },
+        limit + 1,
+      );
+      const ids = found.slice(0, limit);
+      if (ids.length === 0) return { rows: [], next: null };
+      const counts = db.layout.xcomSources.map(
+        (source) => sql`(select count(*) from (select 1 from ${inOrder(db, ...source.tables)}
         where ${allOf(source.inRun, source.joined, source.ofCurrentTry)} limit ${integer(MAX_COUNTED_XCOMS + 1)}) counted)`,
-    );
-    const rows = await db.select(
-      { ...runFacts(db), xcoms: num(sql.join(counts, sql` + `)) },
-      sql`from ${dagRun} where ${dagRun.id} in (${integerList(ids)}) order by ${dagRun.id} desc`,
-    );
-    return { rows, next: found.length > ids.length ? (ids.at(-1) ?? null) : null };
-  });
+      );
+      const rows = await db.select(
+        { ...runFacts(db), xcoms: num(sql.join(counts, sql` + `)) },
+        sql`from ${dagRun} where ${dagRun.id} in (${integerList(ids)}) order by ${dagRun.id} desc`,
+      );
+      return { rows, next: found.length > ids.length ? (ids.at(-1) ?? null) : null };
+    },
+    ({ rows }) => rows,
+  );
 }

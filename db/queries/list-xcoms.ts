@@ -63,7 +63,7 @@ async function progressAt(cursor: Cursor, signal?: AbortSignal): Promise<XcomPag
         },
         sql``,
       ),
-    { signal },
+    { signal, about: [] },
   );
   const { oldest = 0, newest = 0, reached = null } = runs ?? {};
   const progress = (backward ? runPk - oldest : newest - runPk) / Math.max(newest - oldest, 1);

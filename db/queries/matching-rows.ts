@@ -4,13 +4,20 @@ import { VIEW_LIMIT } from "@/lib/values/limits";
 import type { Tested, ValueTest } from "@/lib/values/summary";
 import { testWholeValue } from "@/lib/values/whole";
 import type { XcomRow } from "@/lib/xcom";
-import { read, readSlowly } from "../read";
+import { readListing, readSlowly } from "../read";
 import { mayHoldAt } from "../xcoms/may-hold";
-import type { FoundRow } from "../xcoms/rows";
+import { type FoundRow, rowsOf } from "../xcoms/rows";
 import { cursorAfter, type Scan, type Scanned, scanRows } from "../xcoms/scan";
 import { spoilsOneValue, wholeValue } from "./whole-value";
 
 const CANDIDATES_PER_SCAN = 200;
+
+const scanned = (scan: Scan, signal?: AbortSignal) =>
+  readListing(
+    (db) => scanRows(db, scan),
+    ({ found }) => rowsOf(found),
+    { signal },
+  );
 
 async function tested(
   candidate: FoundRow,
@@ -21,7 +28,11 @@ async function tested(
   // A preview that is whole has been through the masker already.
   if (secret && whole && !/\*\*\*|…|DataFrame\(/.test(row.preview)) return null;
   const unchecked = search !== undefined && row.type === "unread" && row.bytes <= VIEW_LIMIT;
-  if (unchecked && !(await readSlowly((db) => mayHoldAt(db, position, search), signal))) return null;
+  if (
+    unchecked &&
+    !(await readSlowly((db) => mayHoldAt(db, position, search), { signal, about: [row.dagId] }))
+  )
+    return null;
   return testWholeValue(
     await wholeValue(candidate, signal),
     row.key,
@@ -37,7 +48,7 @@ export async function matchingRows(
 ): Promise<Scanned & { unsearched: XcomRow[] }> {
   const { limit, deadline, deadlineWithRows = deadline } = scan;
   const unsearched: XcomRow[] = [];
-  if (!testsValues(scan)) return { ...(await read((db) => scanRows(db, scan), { signal })), unsearched };
+  if (!testsValues(scan)) return { ...(await scanned(scan, signal)), unsearched };
 
   const found: FoundRow[] = [];
   const done = () =>
@@ -45,9 +56,7 @@ export async function matchingRows(
   let resume = scan.from;
   do {
     const from = resume;
-    const candidates = await read((db) => scanRows(db, { ...scan, from, limit: CANDIDATES_PER_SCAN }), {
-      signal,
-    });
+    const candidates = await scanned({ ...scan, from, limit: CANDIDATES_PER_SCAN }, signal);
     for (const candidate of candidates.found) {
       const { row } = candidate;
       try {

@@ -8,7 +8,7 @@ import { remembered } from "@/lib/remembered";
 import { taskLabel } from "@/lib/run";
 import { UNMAPPED } from "@/lib/xcom";
 import { allOf, integer, nullable, num, text } from "../fields";
-import { read } from "../read";
+import { readDag } from "../read";
 import { isRun, noSuchRun, triesOfRun } from "../runs/facts";
 import { findInstance, instancesOf } from "../runs/instances";
 import { pullLookup } from "../runs/pull-lookup";
@@ -24,11 +24,15 @@ const MAX_NAMES = 5000;
 const ELSEWHERE_BUDGET_MS = 500;
 
 const runExists = async (run: Pick<Caller, "dagId" | "runId">) =>
-  (await read((db) => db.select({ id: num(dagRun.id) }, sql`from ${dagRun} where ${isRun(run)}`))).length > 0;
+  (
+    await readDag(run.dagId, (db) =>
+      db.select({ id: num(dagRun.id) }, sql`from ${dagRun} where ${isRun(run)}`),
+    )
+  ).length > 0;
 
 export async function findCaller(address: TaskAddress): Promise<Caller> {
   const { dagId, runId, taskId, mapIndex = UNMAPPED, iteration = null } = address;
-  const instance = await read((db) => findInstance(db, address));
+  const instance = await readDag(dagId, (db) => findInstance(db, address));
   if (instance) return { dagId, runId, ...instance };
   if (!(await runExists(address))) throw noSuchRun(address);
   const message = `Run ${runId} of ${dagId} has no task ${taskLabel({ taskId, mapIndex, iteration })}. Choose one on the run's page.`;
@@ -41,7 +45,7 @@ export function pullFacts(caller: Caller): PullFacts {
     const run = { dagId, runId };
     if (!(await runExists(run))) return undefined;
     const { definition } = await runDefinition(run);
-    const inRun = await read((db) =>
+    const inRun = await readDag(dagId, (db) =>
       db.select(
         { id: text(tries.taskId) },
         sql`${triesOfRun(db, run)} group by ${tries.taskId} limit ${integer(MAX_NAMES)}`,
@@ -55,7 +59,7 @@ export function pullFacts(caller: Caller): PullFacts {
     run: ({ dagId, runId }) => runOf(dagId, runId),
 
     instances: (run, taskId, { mapIndex, iteration }) =>
-      read((db) =>
+      readDag(run.dagId, (db) =>
         instancesOf(
           db,
           { ...run, taskId, iteration },
@@ -65,7 +69,7 @@ export function pullFacts(caller: Caller): PullFacts {
       ),
 
     pushes: (run, { taskId, key }) =>
-      read((db) => {
+      readDag(run.dagId, (db) => {
         const pairs = fromEachSource(
           db,
           (source) => sql`select distinct ${source.taskId} as task_id, ${source.key} as xcom_key
@@ -78,7 +82,7 @@ export function pullFacts(caller: Caller): PullFacts {
       }),
 
     earlierTry: (run, { taskId, mapIndex, iteration }, key) =>
-      read(async (db) => {
+      readDag(run.dagId, async (db) => {
         const choice = { taskIds: [taskId], mapIndexes: [mapIndex], iteration, key };
         const pushed = fromEachSource(
           db,

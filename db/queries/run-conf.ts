@@ -3,13 +3,13 @@ import { AppError } from "@/lib/errors";
 import { MAX_CONF_BYTES } from "@/lib/trigger/conf";
 import type { RunRef } from "@/lib/xcom";
 import { bytes, integer, nullable, num } from "../fields";
-import { read } from "../read";
+import { readDag } from "../read";
 import { isRun, noSuchRun } from "../runs/facts";
 import { dagRun } from "../schema/airflow";
 
 /** JSON text, or on Airflow 2 a pickle. Empty when the run has no conf. */
 export function runConf(ref: RunRef): Promise<Uint8Array> {
-  return read(async (db) => {
+  return readDag(ref.dagId, async (db) => {
     const conf = db.values.bytes(dagRun.conf);
     const [run] = await db.select(
       {

@@ -5,7 +5,7 @@ import type { DefinitionSource } from "@/lib/flow/types";
 import { readSerializedDag } from "@/lib/serialized-dag";
 import type { RunRef } from "@/lib/xcom";
 import { nullable, text } from "../fields";
-import { type Db, read } from "../read";
+import { type Db, readDag } from "../read";
 import { triesOfRun } from "../runs/facts";
 import { tries } from "../schema/relations";
 import { serializedDag } from "./serialized-dag";
@@ -28,7 +28,7 @@ async function versionsThatRan(db: Db, run: RunRef): Promise<string[]> {
 }
 
 export async function runDefinition(run: RunRef): Promise<RunDefinition> {
-  const versions = await read((db) => versionsThatRan(db, run));
+  const versions = await readDag(run.dagId, (db) => versionsThatRan(db, run));
   const ran = versions[0] === undefined ? undefined : await serializedDag(run.dagId, versions[0]);
   const stored = ran ?? (await serializedDag(run.dagId));
   try {

@@ -2,7 +2,7 @@ import { sql } from "drizzle-orm";
 import { flowEdges, flowTasks } from "@/lib/flow/graph";
 import type { RunFlow } from "@/lib/flow/types";
 import type { RunRef } from "@/lib/xcom";
-import { read } from "../read";
+import { readDag } from "../read";
 import { isRun, noSuchRun, runFacts } from "../runs/facts";
 import { taskSummaries } from "../runs/summaries";
 import { dagRun } from "../schema/airflow";
@@ -10,7 +10,7 @@ import { runDefinition } from "./run-definition";
 
 export async function runFlow(ref: RunRef): Promise<RunFlow> {
   const [run, { definition, source }] = await Promise.all([
-    read(async (db) => {
+    readDag(ref.dagId, async (db) => {
       const [facts] = await db.select(runFacts(db), sql`from ${dagRun} where ${isRun(ref)}`);
       if (!facts) throw noSuchRun(ref);
       return { ...facts, ...(await taskSummaries(db, ref)) };

@@ -2,7 +2,7 @@ import { eq, sql } from "drizzle-orm";
 import type { RunWithTasks } from "@/lib/run";
 import type { RunRef } from "@/lib/xcom";
 import { allOf, flag, integer, nullable, num, text, time } from "../fields";
-import { read } from "../read";
+import { readDag } from "../read";
 import { isRun, noSuchRun, TASK_STATE, triesOfRun } from "../runs/facts";
 import { dag, dagRun } from "../schema/airflow";
 import { tries } from "../schema/relations";
@@ -11,7 +11,7 @@ import { inOrder } from "../xcoms/conditions";
 const MAX_TASKS = 5000;
 
 export function runWithTasks(ref: RunRef): Promise<RunWithTasks> {
-  return read(async (db) => {
+  return readDag(ref.dagId, async (db) => {
     const counts = db.layout.xcomSources.map(
       (source) =>
         sql`(select count(*) from ${inOrder(db, ...source.tables)} where ${allOf(source.inRun, source.joined)})`,

@@ -1,12 +1,12 @@
 import { eq, sql } from "drizzle-orm";
 import type { StoredDag } from "@/lib/serialized-dag";
 import { allOf, bytes, nullable } from "../fields";
-import { read } from "../read";
+import { readDag } from "../read";
 import { serializedDag as stored } from "../schema/airflow";
 
 /** The latest definition, or on Airflow 3 that of the version named. Undefined when Airflow holds none. */
 export function serializedDag(dagId: string, dagVersionId?: string | null): Promise<StoredDag | undefined> {
-  return read(async (db) => {
+  return readDag(dagId, async (db) => {
     const ofDag = eq(stored.dagId, dagId);
     // The id is chosen first, because MySQL runs out of memory sorting rows that carry large JSON.
     const chosen = db.layout.versionedDags

@@ -5,8 +5,8 @@ import { comparator, sortValueOf } from "@/lib/grid/decoded-order";
 import { narrows, type Sort, testsValues, type XcomFilter } from "@/lib/grid/filter";
 import type { GridRequest } from "@/lib/grid/request";
 import type { XcomRow } from "@/lib/xcom";
-import { read } from "../read";
-import type { FoundRow } from "../xcoms/rows";
+import { readListing } from "../read";
+import { type FoundRow, rowsOf } from "../xcoms/rows";
 import { type SqlSort, sortedRows } from "../xcoms/sorted";
 import { matchingRows } from "./matching-rows";
 
@@ -77,7 +77,7 @@ export async function sortedXcoms(
   if (testsValues(request) || !inSql(sort)) return sortDecoded(request, sort, signal);
   try {
     return {
-      found: await read((db) => sortedRows(db, filter, sort, cursor, limit), { signal }),
+      found: await readListing((db) => sortedRows(db, filter, sort, cursor, limit), rowsOf, { signal }),
       unsearched: [],
     };
   } catch (error) {

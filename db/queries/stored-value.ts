@@ -6,8 +6,8 @@ import { AppError } from "@/lib/errors";
 import { decodeXcomId, type Position } from "@/lib/grid/position";
 import { MEGABYTE } from "../dialects/dialect";
 import { bytes, integer, num, time } from "../fields";
-import { type Db, read, readSlowly } from "../read";
-import { rowAt, xcomGone } from "../xcoms/at-position";
+import { type Db, readSlowly } from "../read";
+import { readRow, xcomGone } from "../xcoms/at-position";
 import { fromEachSource } from "../xcoms/conditions";
 import { locatorOf } from "../xcoms/rows";
 
@@ -63,7 +63,7 @@ export async function* streamStoredValue(
   signal?: AbortSignal,
   atMost = Infinity,
 ): AsyncGenerator<Uint8Array> {
-  const { position, whole, row } = await read((db) => rowAt(db, decodeXcomId(id)), { signal });
+  const { position, whole, row } = await readRow(decodeXcomId(id), signal);
   if (whole || row.bytes === 0) return yield whole ?? Buffer.from("null");
 
   const file = await spoolFile();
@@ -73,7 +73,7 @@ export async function* streamStoredValue(
       for await (const chunk of chunksAt(db, position, atMost))
         written += (await file.write(chunk, 0, chunk.length, written)).bytesWritten;
     };
-    await readSlowly(spool, signal);
+    await readSlowly(spool, { signal, about: [row.dagId] });
     yield* file.createReadStream({ start: 0, autoClose: false, highWaterMark: MEGABYTE / 4 });
   } finally {
     await file.close();

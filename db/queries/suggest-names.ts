@@ -1,10 +1,10 @@
 import { sql } from "drizzle-orm";
-import type { NameField, XcomFilter } from "@/lib/grid/filter";
+import { type NameField, namedDags, type XcomFilter } from "@/lib/grid/filter";
 import type { Suggestions } from "@/lib/grid/page";
 import { naturalOrder } from "@/lib/natural-order";
 import { num, text } from "../fields";
 import type { XcomSource } from "../layouts/layout";
-import { type Db, read } from "../read";
+import { type Db, read, readListing } from "../read";
 import { itemsInRuns } from "../xcoms/conditions";
 import { walkRuns } from "../xcoms/walk-runs";
 
@@ -35,7 +35,7 @@ export function suggestNames(
   typed: string,
   signal?: AbortSignal,
 ): Promise<Suggestions> {
-  const started = performance.now();
+  let started = 0;
   const found: string[] = [];
   const answer = (complete: boolean): Suggestions => {
     const sorted = found.sort(naturalOrder);
@@ -48,28 +48,29 @@ export function suggestNames(
     };
   };
 
-  return read(
-    async (db) => {
-      // Each find is excluded and the walk begun again, which turns the search for the rest into one for rare names.
-      restart: for (let beyond: number | undefined; ; ) {
-        const filter = { ...others, [field]: { is: [], has: typed ? [typed] : [], not: [...found] } };
-        for await (const { runPks, last } of walkRuns(db, {
-          filter,
-          beyond,
-          hurried: found.length > 0,
-          firstBatch: field === "run" ? 24 : 48,
-        })) {
-          const { names, cutShort } = await namesInRuns(db, filter, field, runPks);
-          found.push(...names);
-          if (last && !cutShort) break;
-          const late = performance.now() - started > (found.length > 0 ? BUDGET_WITH_NAMES_MS : BUDGET_MS);
-          if (late || found.length >= WANTED) return answer(false);
-          if (!cutShort) beyond = runPks.at(-1);
-          if (names.length > 0) continue restart;
-        }
-        return answer(true);
+  const walk = async (db: Db) => {
+    // Waiting for Airflow's permission is not counted, and a refusal has the walk begun again.
+    [started, found.length] = [performance.now(), 0];
+    // Each find is excluded and the walk begun again, which turns the search for the rest into one for rare names.
+    restart: for (let beyond: number | undefined; ; ) {
+      const filter = { ...others, [field]: { is: [], has: typed ? [typed] : [], not: [...found] } };
+      for await (const { runPks, last } of walkRuns(db, {
+        filter,
+        beyond,
+        hurried: found.length > 0,
+        firstBatch: field === "run" ? 24 : 48,
+      })) {
+        const { names, cutShort } = await namesInRuns(db, filter, field, runPks);
+        found.push(...names);
+        if (last && !cutShort) break;
+        const late = performance.now() - started > (found.length > 0 ? BUDGET_WITH_NAMES_MS : BUDGET_MS);
+        if (late || found.length >= WANTED) return answer(false);
+        if (!cutShort) beyond = runPks.at(-1);
+        if (names.length > 0) continue restart;
       }
-    },
-    { signal },
-  );
+      return answer(true);
+    }
+  };
+  if (field !== "dag") return read(walk, { signal, about: namedDags(others) });
+  return readListing(walk, ({ names }) => names.map((dagId) => ({ dagId })), { signal });
 }

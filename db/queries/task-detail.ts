@@ -6,7 +6,7 @@ import { INDEXES_PER_PAGE, type Reference, type TaskDetail, type TaskInput } fro
 import { asList } from "@/lib/pull/search";
 import type { TaskState } from "@/lib/run";
 import { RETURN_KEY, type RunRef, UNMAPPED } from "@/lib/xcom";
-import { type Db, read } from "../read";
+import { type Db, readDag } from "../read";
 import { isRun } from "../runs/facts";
 import { findInstance, indexesBetween, instancesOf } from "../runs/instances";
 import { storedRenderedFields } from "../runs/rendered-fields";
@@ -81,7 +81,7 @@ async function inputOf(
 export async function taskDetail(address: TaskAddress): Promise<TaskDetail> {
   const { definition } = await runDefinition(address);
   const { references = [], truncated = false } = definition.get(address.taskId) ?? {};
-  const { stored, ...detail } = await read(async (db) => {
+  const { stored, ...detail } = await readDag(address.dagId, async (db) => {
     const instance = await findInstance(db, address);
     const inputs: TaskInput[] = references.map((reference) => ({ ...reference, rows: null, more: false }));
     const defined = { inputs, inputsIncomplete: truncated };

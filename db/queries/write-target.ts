@@ -3,9 +3,9 @@ import type { XcomAddress } from "@/lib/airflow/control";
 import { AppError } from "@/lib/errors";
 import { decodeXcomId, encodeXcomId } from "@/lib/grid/position";
 import { taskLabel } from "@/lib/run";
-import type { TaskRef } from "@/lib/xcom";
+import type { TaskRef, XcomRow } from "@/lib/xcom";
 import { flag, integer, nullable, num, text } from "../fields";
-import { read } from "../read";
+import { readDag } from "../read";
 import { isRun, triesOfRun } from "../runs/facts";
 import { dagRun } from "../schema/airflow";
 import { tries } from "../schema/relations";
@@ -20,7 +20,7 @@ interface Wanted extends TaskRef {
 /** How Airflow's API names an XCom of a task's current try, and the id that it has or would have here. */
 export function writeTarget(wanted: Wanted) {
   const { dagId, runId, taskId, mapIndex, key, iteration } = wanted;
-  return read(async (db) => {
+  return readDag(dagId, async (db) => {
     const [task, another] = await db.select(
       {
         runPk: num(sql`(select ${dagRun.id} from ${dagRun} where ${isRun(wanted)})`),
@@ -51,8 +51,8 @@ export function writeTarget(wanted: Wanted) {
 }
 
 /** Whether Airflow has marked an XCom as its run's result, which it does from 3.3 on. */
-export function isRunResult(id: string): Promise<boolean> {
-  return read(async (db) => {
+export function isRunResult({ id, dagId }: XcomRow): Promise<boolean> {
+  return readDag(dagId, async (db) => {
     if (!db.layout.marksResults) return false;
     const marked = fromEachSource(
       db,

@@ -7,7 +7,7 @@ import type { HistoryRequest } from "@/lib/history/request";
 import { type History, type HistoryRow, slotOf } from "@/lib/history/types";
 import { allOf, commaList, integer, integerList, nullable, num, text, time } from "../fields";
 import type { XcomSource } from "../layouts/layout";
-import { type Db, read } from "../read";
+import { type Db, readDag } from "../read";
 import { dagRun } from "../schema/airflow";
 import { tries } from "../schema/relations";
 import { xcomMatches } from "../xcoms/conditions";
@@ -77,7 +77,8 @@ export function xcomHistory(request: HistoryRequest, signal?: AbortSignal): Prom
   if (from?.backward || from?.sorted) throw badCursor();
   const names = { dag: exactly(dag), task: exactly(task), key: exactly(key, key.trim()) };
   const filter = { ...NO_FILTER, ...names, map: map.flat() };
-  return read(
+  return readDag(
+    dag,
     async (db) => {
       // One row more than is shown: it is what the last one is compared with.
       const scan = { filter, from, limit: limit + 1, deadline: performance.now() + BUDGET_MS };

@@ -5,7 +5,7 @@ import { remembered } from "@/lib/remembered";
 import { RETURN_KEY } from "@/lib/xcom";
 import { allOf, integer, text, time, timeParameter } from "../fields";
 import type { XcomSource } from "../layouts/layout";
-import { type Db, read } from "../read";
+import { type Db, readDag, readListing } from "../read";
 import { dagRun } from "../schema/airflow";
 import { chosen } from "../xcoms/rows";
 import { isRun } from "./facts";
@@ -51,15 +51,20 @@ export function pullLookup(caller: Caller, until?: string): PullLookup<StoredXco
   }
   return {
     runsWithId: remembered((runId: string) =>
-      read((db) =>
-        db.select(
-          { dagId: text(dagRun.dagId), runId: text(dagRun.runId), date: time(dateOf(db)) },
-          sql`from ${dagRun} where ${eq(dagRun.runId, runId)}`,
-        ),
+      readListing(
+        (db) =>
+          db.select(
+            { dagId: text(dagRun.dagId), runId: text(dagRun.runId), date: time(dateOf(db)) },
+            sql`from ${dagRun} where ${eq(dagRun.runId, runId)}`,
+          ),
+        (runs) => runs,
       ),
     ),
     xcoms: remembered(async (query: XcomQuery) =>
-      (await read((db) => xcoms(db, query))).map((row) => ({ ...row, isNone: row.type === "NoneType" })),
+      (await readDag(query.dagId, (db) => xcoms(db, query))).map((row) => ({
+        ...row,
+        isNone: row.type === "NoneType",
+      })),
     ),
   };
 }

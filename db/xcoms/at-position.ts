@@ -3,7 +3,7 @@ import { AppError } from "@/lib/errors";
 import type { Position } from "@/lib/grid/position";
 import { allOf } from "../fields";
 import type { XcomSource } from "../layouts/layout";
-import type { Db } from "../read";
+import { type Db, readListing } from "../read";
 import { type FoundRow, locatorOf } from "./rows";
 import { rowsInRuns } from "./rows-in-runs";
 
@@ -12,6 +12,13 @@ export const xcomGone = () =>
     "not_found",
     "This XCom no longer exists. Its task may have run again, or its run may have been deleted.",
     404,
+  );
+
+export const readRow = (position: Position, signal?: AbortSignal) =>
+  readListing(
+    (db) => rowAt(db, position),
+    ({ row }) => [row],
+    { signal },
   );
 
 export async function rowAt(db: Db, position: Position): Promise<FoundRow> {

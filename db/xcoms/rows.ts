@@ -114,6 +114,8 @@ export interface FoundRow {
   whole?: Uint8Array;
 }
 
+export const rowsOf = (found: FoundRow[]) => found.map(({ row }) => row);
+
 function summaryOf({ key, storedSize, head, tail }: RowOf<typeof FIELDS>): ValueSummary {
   if (storedSize === null) return { type: "NoneType", preview: "null" };
   if (head === null) return { type: "unread", preview: "Large value: open it to read" };

@@ -7,6 +7,7 @@ import { GET as getRun } from "@/app/api/run/route";
 import { GET as getForm } from "@/app/api/trigger/form/route";
 import { GET as listXcoms } from "@/app/api/xcoms/route";
 import { runWithTasks } from "@/db/queries/run-with-tasks";
+import { OPERATOR, withViewer } from "@/lib/auth/viewer";
 import { getConfig } from "@/lib/config";
 import type { LogPage } from "@/lib/logs/types";
 import type { DagForm } from "@/lib/trigger/form";
@@ -98,6 +99,13 @@ export function logsContract(name: FixtureName): void {
       search: (await (await call(search, { ...params, reveal, find: "made-up" })).json()).matches.length > 0,
     });
     expect(await seen()).toEqual({ window: false, download: false, search: false });
+    const withoutXcoms = {
+      ...OPERATOR,
+      scope: async () => ({ dags: [params.dag], xcoms: [], everyDag: false }),
+    };
+    expect(await withViewer(withoutXcoms, seen)).toEqual({ window: false, download: false, search: false });
+    const { source } = await withViewer(withoutXcoms, () => log(params.dag, params.task));
+    expect(source?.location).toMatch(/^dag_id=value_types\//);
     expect(await seen(1)).toEqual({ window: true, download: true, search: true });
   });
 
@@ -106,6 +114,7 @@ export function logsContract(name: FixtureName): void {
     [{ task: "nope" }, 404, /no task nope/],
     [{ try: 9 }, 404, /latest is try 1/],
     [{ try: "x" }, 400, /whole number/],
+    [{ map_index: 1 }, 400, /no parameter "map_index". Did you mean "map"/],
     [{ task: null }, 400, /"task": it is required/],
   ])("refuses %j", async (params, status, message) => {
     const response = await call(getLog, { dag: "dag_xcom", task: "ringkas", ...params });

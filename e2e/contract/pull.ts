@@ -80,7 +80,10 @@ export function pullContract(name: FixtureName): void {
   });
 
   test("does not explain XComs that are hidden from the viewer as missing", async () => {
-    const viewer = { ...OPERATOR, scope: async () => ({ dags: "all" as const, xcoms: ["fan_out"] }) };
+    const viewer = {
+      ...OPERATOR,
+      scope: async () => ({ everyDag: true, dags: "all" as const, xcoms: ["fan_out"] }),
+    };
     await withViewer(viewer, async () => {
       expect((await pull("fan_out publish", "'summarise', key='count'")).returns.text).toBe("2");
       expect((await pull("fan_out publish", "'settings', key='region'")).reason).not.toContain("flow_shapes");

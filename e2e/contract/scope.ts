@@ -7,14 +7,18 @@ import { countDags } from "@/db/queries/count-dags";
 import { countXcoms } from "@/db/queries/count-xcoms";
 import { estimateStorage } from "@/db/queries/estimate-storage";
 import { exportXcoms } from "@/db/queries/export-xcoms";
+import { listDags } from "@/db/queries/list-dags";
+import { listRuns } from "@/db/queries/list-runs";
+import { runFlow } from "@/db/queries/run-flow";
 import { runWithTasks } from "@/db/queries/run-with-tasks";
 import { streamStoredValue } from "@/db/queries/stored-value";
 import { suggestNames } from "@/db/queries/suggest-names";
+import { taskDetail } from "@/db/queries/task-detail";
 import { taskLogFacts } from "@/db/queries/task-log-facts";
 import { read } from "@/db/read";
 import * as tables from "@/db/schema/airflow";
 import * as tables34 from "@/db/schema/airflow34";
-import { type DagSet, NOBODY, withViewer } from "@/lib/auth/viewer";
+import { type DagSet, includes, NOBODY, OPERATOR, withViewer } from "@/lib/auth/viewer";
 import { getConfig } from "@/lib/config";
 import { NO_FILTER } from "@/lib/grid/filter";
 import { requestOf, rowsOf } from "../support/listing";
@@ -24,7 +28,13 @@ const AWKWARD_NAMES = ['a","dag_xcom', "b\\", "c'?$1", "한"];
 const runId = "manual__2026-11-01T00:00:00+00:00";
 
 const seeing = <T>(dags: DagSet, xcoms: DagSet, work: () => T) =>
-  withViewer({ scope: async () => ({ dags, xcoms }), mayReadLogs: async (id) => id === "fan_out" }, work);
+  withViewer(
+    {
+      scope: async () => ({ dags, xcoms, everyDag: dags === "all" }),
+      mayReadLogs: async (id) => id === "fan_out",
+    },
+    work,
+  );
 const limited = <T>(work: () => T) => seeing(OWN, [...OWN, ...AWKWARD_NAMES], work);
 
 const rowsIn = (from: PgTable | string) =>
@@ -33,7 +43,45 @@ const rowsIn = (from: PgTable | string) =>
     return (await db.select({ rows: num(sql`count(*)`) }, sql`from ${table}`))[0]?.rows;
   });
 
+/** As under an auth manager that decides by DAG: only what is asked for is granted, and only for that read. */
+function askingEach<T>(allowed: string[], work: () => T): T {
+  const scope = async (needed: DagSet) => {
+    const listed = (await withViewer(OPERATOR, () => listDags({}))).rows.map(({ dagId }) => dagId);
+    const dags = allowed.filter((dagId) => includes(needed, dagId));
+    return {
+      dags,
+      xcoms: dags,
+      undecided: listed.filter((dagId) => !includes(needed, dagId)),
+      everyDag: false,
+    };
+  };
+  return withViewer({ scope, mayReadLogs: async () => true }, work);
+}
+
 export function scopeContract(): void {
+  test("asking about each DAG as it turns up gives what knowing them all gives", async () => {
+    const [row] = await rowsOf({ dag: "fan_out" });
+    const [hidden] = await rowsOf({ dag: "dag_xcom" });
+    const run = { dagId: "fan_out", runId };
+    const requests = [
+      () => rowsOf({ limit: 7 }),
+      () => rowsOf({ q: "1" }),
+      () => rowsOf({ sort: "key" }),
+      () => suggestNames(NO_FILTER, "dag", ""),
+      () => suggestNames(NO_FILTER, "task", ""),
+      () => listDags({}),
+      () => listRuns({ limit: 50 }),
+      () => runFlow(run),
+      () => taskDetail({ ...run, taskId: row?.taskId ?? "" }),
+      () => textOf(streamStoredValue(row?.id ?? "")),
+      () => textOf(streamStoredValue(hidden?.id ?? "")).catch((error) => error.code),
+    ];
+    for (const request of requests)
+      expect(await askingEach<unknown>(OWN, request), String(request)).toEqual(
+        await seeing<unknown>(OWN, OWN, request),
+      );
+  });
+
   test("a limited viewer gets exactly the rows that filtering by their DAGs gives", async () => {
     const filters = [{}, { sort: "size" }, { sort: "key" }, { q: "1" }, { key_has: "RE" }, { task_has: "a" }];
     for (const filter of filters) {

@@ -13,6 +13,7 @@ const SEARCHES: [string, string[]][] = [
   ["2022-01-20T00:00:00+09:00", ["datetime_seoul"]],
   ["9007199254740993", ["big_int", "big_int_nested"]],
   ["made-up", []],
+  ["***", []],
 ];
 
 export function searchContract(): void {
@@ -20,6 +21,13 @@ export function searchContract(): void {
     const rows = await rowsOf({ q, dag: "awkward_values", limit: 1 });
     expect(rows.map((row) => row.key)).toEqual(keys);
     for (const { match } of rows) expect(match?.match.toLowerCase()).toBe(q.toLowerCase());
+  });
+
+  test("the filter for secrets keeps the rows in which something is masked", async () => {
+    const masked = (await rowsOf()).filter(({ preview }) => preview.includes("***"));
+    expect(masked.length).toBeGreaterThan(1);
+    expect(await rowsOf({ secret: 1, limit: 2 })).toEqual(masked);
+    expect(await rowsOf({ secret: 1, q: "no such text" })).toEqual([]);
   });
 
   test("searches and streams a value to its end", async () => {

@@ -1,10 +1,10 @@
 import { sql } from "drizzle-orm";
 import { expect, test } from "vitest";
 import { execute } from "../support/fixtures";
-import { withFixture, withServer } from "../support/in-process";
+import { configure, withFixture, withServer } from "../support/in-process";
 import { rowsOf } from "../support/listing";
 import { startMysql } from "../support/servers/mysql";
-import { expectReadable, failureOf, serverTests } from "./any-server";
+import { expectReadable, failureOf, select, serverTests } from "./any-server";
 
 const server = withServer(() => startMysql());
 const fixture = withFixture("2.11-mysql", server);
@@ -42,4 +42,21 @@ test("needs only SELECT, and takes SQLAlchemy's spellings", async () => {
 test("says so when a filter holds a character that Airflow's tables cannot", async () => {
   await expectReadable({ databaseUrl: databaseUrl() });
   await expect(rowsOf({ key: "🚀" })).rejects.toThrow("emoji");
+});
+
+test("prefers TLS, and does without only where the server has none and nobody required it", async () => {
+  const cipher = sql`(select length(variable_value) > 0 from performance_schema.session_status where variable_name = 'Ssl_cipher')`;
+  const isEncrypted = async (url: string) => {
+    configure({ databaseUrl: url });
+    return (await select(cipher))[0]?.value;
+  };
+  expect([await isEncrypted(databaseUrl()), await isEncrypted(`${databaseUrl()}?ssl_mode=DISABLED`)]).toEqual(
+    [1, 0],
+  );
+  await execute(
+    databaseUrl(),
+    "set global ssl_cert = null, global ssl_key = null, global ssl_ca = null; alter instance reload tls no rollback on error",
+  );
+  expect(await isEncrypted(databaseUrl())).toBe(0);
+  expect((await failureOf({ databaseUrl: `${databaseUrl()}?ssl_mode=REQUIRED` })).code).toBe("database_tls");
 });

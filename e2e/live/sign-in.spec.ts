@@ -89,6 +89,34 @@ test(`every route keeps to the permissions of Airflow ${VERSION}`, async ({ fab 
   }
 });
 
+test("fewer rights never unmask, and show no more than Airflow does", async ({ fab }) => {
+  const task = { ...RUN, dag: "value_types", task: "read_values" };
+  const renderedFor = async (user: User) =>
+    (await json(fab, user, withParams("/api/run/task", task))).rendered;
+  const table = Number.parseFloat(VERSION) >= 3.4 ? "rtif_v2" : "rendered_task_instance_fields";
+  await execute(
+    fab.airflow.databaseUrl,
+    `update ${table} set rendered_fields = '{"op_args": ["made-up-password", "pulled-1"]}' where ${
+      table === "rtif_v2"
+        ? "task_instance_id in (select id from task_instance where task_id = 'read_values')"
+        : "task_id = 'read_values'"
+    }`,
+  );
+  for (const user of ["everything", "no_xcoms"] as const)
+    expect(await renderedFor(user)).toEqual([{ name: "op_args", text: '["***", "pulled-1"]' }]);
+  const inAirflow = `${fab.airflow.airflowUrl}/api/v${isAirflow2(VERSION) ? 1 : 2}/dags/${task.dag}/dagRuns/${encodeURIComponent(task.run)}/taskInstances/${task.task}`;
+  expect((await ask(fab, "no_xcoms", inAirflow)).text).toContain("pulled-1");
+  expect((await ask(fab, "no_runs", inAirflow)).status).toBe(403);
+  expect(await renderedFor("no_runs")).toBeFalsy();
+});
+
+test("the database's host and the log folder are for those who may read every DAG", async ({ fab }) => {
+  for (const place of [new URL(fab.airflow.databaseUrl).host, fab.airflow.logsDir]) {
+    expect((await ask(fab, "everything", "/status")).text).toContain(place);
+    expect((await ask(fab, "insider", "/status")).text).not.toContain(place);
+  }
+});
+
 test("every server action needs a sign-in, and acts as that person", async ({ fab }) => {
   const submission = { dagId: "dag_xcom", runId: "refused", conf: "{}", unpause: false, repeated: false };
   const { id } = await returnValue(fab, "ringkas");
@@ -157,7 +185,15 @@ test("someone signs in, triggers as themselves, uses a second instance and signs
 
   await page.goto(`${fab.secondUrl}/status`);
   await expect(page.getByText("the runs of 1 DAG and the XComs of 1 DAG")).toBeVisible();
+  const cookie = (await page.context().cookies()).map(({ name, value }) => `${name}=${value}`).join("; ");
+  const withCopy = async (url: string) =>
+    (await ask(fab, null, `${url}/api/xcoms`, { headers: { cookie } })).status;
   await page.getByRole("button", { name: "Sign out insider" }).click();
+  await expect(page.getByRole("heading", { name: "Sign in" })).toBeVisible();
+  expect(await withCopy(fab.secondUrl)).toBe(401);
+  // The other instance learns of it from Airflow, where that revokes tokens.
+  if (Number.parseFloat(VERSION) >= 3.4)
+    await expect.poll(() => withCopy(fab.url), { timeout: 60_000 }).toBe(401);
   await page.goto(fab.url);
   await expect(page.getByRole("heading", { name: "Sign in" })).toBeVisible();
 });

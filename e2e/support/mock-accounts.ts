@@ -13,6 +13,7 @@ export async function mockAccounts(
     const offset = Number(searchParams.get("offset"));
     const page = dagIds.slice(offset, offset + Math.min(100, Number(searchParams.get("limit"))));
     const answer = (): [number, unknown] | undefined => {
+      if (pathname === "/auth/openapi.json") return [200, { info: { title: "FAB auth manager API" } }];
       if (!pathname.startsWith("/api/v2/dags")) return undefined;
       if (!request.headers.authorization?.startsWith("Bearer token-"))
         return [403, { detail: "Invalid JWT token" }];
@@ -22,7 +23,7 @@ export async function mockAccounts(
       if (pathname.includes("/taskInstances")) return [200, {}];
       if (pathname.endsWith("/dagRuns")) return [200, {}];
       return pathname.includes("/dagRuns/")
-        ? [404, { detail: "No such run" }]
+        ? [404, { detail: "The DagRun was not found" }]
         : [403, { detail: "Forbidden" }];
     };
     const [status, body] = fault(`${request.method} ${pathname}`) ?? answer() ?? [];

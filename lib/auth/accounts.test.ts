@@ -22,20 +22,35 @@ const ANY_DAG: [RegExp, Answer] = [
 test("thousands of DAGs cost a call for each hundred, once for requests that come together", async () => {
   const { mock, accounts } = await accountsOn(MANY);
   const [viewer] = await Promise.all(Array.from({ length: 30 }, () => accounts.verify(ADMIN, "here")));
-  expect(await viewer?.scope()).toEqual({ dags: MANY, xcoms: MANY });
-  expect(mock.calls.length).toBeLessThan(42);
+  expect(await viewer?.scope("all")).toEqual({ dags: MANY, xcoms: MANY, everyDag: false });
+  expect(mock.calls.length).toBeLessThan(44);
 });
 
 test("someone is shown everything only if Airflow lists as many DAGs as the database holds", async () => {
   const scopeWith = async (inDatabase: number) =>
-    (await (await accountsOn(["a"], [ANY_DAG], inDatabase)).accounts.verify(ADMIN)).scope();
-  expect(await scopeWith(1)).toEqual({ dags: "all", xcoms: "all" });
-  expect(await scopeWith(2)).toEqual({ dags: ["a"], xcoms: ["a"] });
+    (await (await accountsOn(["a"], [ANY_DAG], inDatabase)).accounts.verify(ADMIN)).scope("all");
+  expect(await scopeWith(1)).toEqual({ dags: "all", xcoms: "all", everyDag: true });
+  expect(await scopeWith(2)).toEqual({ dags: ["a"], xcoms: ["a"], everyDag: false });
 });
 
-test("XComs may be granted by DAG", async () => {
-  const { accounts } = await accountsOn(["a", "b"], [[/dags\/(~|b)\/.*xcomEntries/, [403, {}]]]);
-  expect(await (await accounts.verify(ADMIN)).scope()).toEqual({ dags: ["a", "b"], xcoms: ["a"] });
+const OTHER_MANAGER: [RegExp, Answer] = [
+  /auth\/openapi/,
+  [200, { info: { title: "Keycloak auth manager" } }],
+];
+
+test("under another auth manager, a DAG is asked about when it is needed, however many there are", async () => {
+  const { mock, accounts } = await accountsOn(MANY, [
+    OTHER_MANAGER,
+    [/dags\/dag_3000\/.*xcomEntries/, [403, {}]],
+  ]);
+  const viewer = await accounts.verify(ADMIN);
+  const scope = await viewer.scope(["dag_2999", "dag_3000", "unlisted"]);
+  expect([scope.dags, scope.xcoms, scope.undecided?.length]).toEqual([
+    ["dag_2999", "dag_3000"],
+    ["dag_2999"],
+    3048,
+  ]);
+  expect(mock.calls.filter((path) => path.includes("/dags/"))).toHaveLength(6);
 });
 
 test.each<[string, RegExp, Answer]>([

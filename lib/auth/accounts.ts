@@ -4,7 +4,9 @@ import { AirflowClient } from "../airflow/client";
 import { DEFAULT_TIMEOUT_MS, jsonBody, send } from "../airflow/http";
 import { AppError, isAppError } from "../errors";
 import { Failures } from "./failures";
-import { findScope, mayReadLogs, REFUSED, signInRefused } from "./permissions";
+import { Grants } from "./grants";
+import { usesFab } from "./manager";
+import { confirmSignIn, findScope, mayReadLogs, REFUSED, signInRefused } from "./permissions";
 import { recent } from "./recent";
 import type { Credentials, Session } from "./session";
 import type { Viewer } from "./viewer";
@@ -12,7 +14,11 @@ import type { Viewer } from "./viewer";
 type Account = Viewer & { client: AirflowClient };
 
 const IDLE_MS = 10 * 60_000;
+const SIGN_OUT_TIMEOUT_MS = 5000;
 const BASIC_AUTH_HINT = " Airflow 2 also needs basic_auth in [api] auth_backends.";
+
+const keyOf = (credentials: Credentials) =>
+  createHash("sha256").update(JSON.stringify(credentials)).digest("base64");
 
 export const isRefusal = (error: unknown) => isAppError(error) && error.code === REFUSED;
 
@@ -34,7 +40,7 @@ export class Accounts {
    * `address` is given for credentials that anyone could have made up, whose failures are limited.
    */
   async verify(credentials: Credentials, address?: string): Promise<Account> {
-    const key = createHash("sha256").update(JSON.stringify(credentials)).digest("base64");
+    const key = keyOf(credentials);
     const known = this.known.get(key);
     const username = "username" in credentials ? credentials.username : undefined;
     // Known credentials are held to the limit too, or a right guess would stand out from the refused ones.
@@ -43,7 +49,7 @@ export class Accounts {
     const account = known ?? this.open(credentials);
     this.known.set(key, account);
     try {
-      await account.scope();
+      await account.scope([]);
       if (!known) forgive?.();
       return account;
     } catch (error) {
@@ -62,20 +68,39 @@ export class Accounts {
     return { name: credentials.username, credentials: token ? { token } : credentials };
   }
 
+  /** Recent Airflows revoke the token. Others ignore this, and one that is down must not keep someone signed in. */
+  async signOut(credentials: Credentials): Promise<void> {
+    if ("token" in credentials) {
+      const { token } = credentials;
+      const headers = { authorization: `Bearer ${token}`, cookie: `_token=${token}` };
+      // Its answer is a redirect, which `send` takes for a failure.
+      await send(`${this.url}/api/v2/auth/logout`, { headers }, SIGN_OUT_TIMEOUT_MS).then(jsonBody, () => {});
+    }
+    this.known.delete(keyOf(credentials));
+  }
+
   private open(credentials: Credentials): Account {
     const client = new AirflowClient({ url: this.url, personal: true, ...credentials });
     const logs = new LRUCache<string, () => Promise<boolean>>({
       max: 200,
-      memoMethod: (dagId) => recent(() => mayReadLogs(client, dagId)),
+      memoMethod: (dagId) =>
+        recent(async () => (await mayReadLogs(client, dagId)) || confirmSignIn(client).then(() => false)),
     });
+    const grants = new Grants(client);
     const scope = recent(async () => {
       await this.requirePasswords();
-      return findScope(client, this.countDags).catch((error) => {
+      return findScope(client, { countDags: this.countDags, decidesAtOnce: this.usesFab }).catch((error) => {
         throw isAppError(error) && error.code === "airflow_credentials" ? signInRefused() : error;
       });
     });
-    return { client, scope, mayReadLogs: (dagId) => logs.memo(dagId)() };
+    return {
+      client,
+      scope: async (needed) => grants.decide(await scope(), needed),
+      mayReadLogs: (dagId) => logs.memo(dagId)(),
+    };
   }
+
+  private readonly usesFab = recent(() => usesFab(this.anonymous));
 
   private readonly requirePasswords = recent(async () => {
     const { generation } = await this.anonymous.api();

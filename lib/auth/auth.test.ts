@@ -16,7 +16,7 @@ test("a session opens only unchanged, in time, and with the same secret and Airf
   const written = await cookies.write(session, true);
   expect(written[0]).toMatch(/^__Host-.*HttpOnly; Secure; SameSite=Lax$/);
   const header = asHeader(written);
-  expect(await new SessionCookies(SECRET, "http://airflow").read(header, true)).toEqual(session);
+  expect(await new SessionCookies(SECRET, "http://airflow").read(header, true)).toMatchObject(session);
   for (const part of header.split(/[.=;]/))
     expect(Buffer.from(part, "base64url").includes("hunter2")).toBe(false);
 
@@ -27,12 +27,22 @@ test("a session opens only unchanged, in time, and with the same secret and Airf
   expect(await cookies.read(header, true)).toBeUndefined();
 });
 
+test("a session that has ended refuses its copies, but not the next session of that person", async () => {
+  const cookies = new SessionCookies(SECRET, "http://airflow");
+  const start = async () =>
+    asHeader(await cookies.write({ name: "ana", credentials: { token: "t" } }, false));
+  const [first, second] = [await start(), await start()];
+  (await cookies.read(first, false))?.end();
+  expect(await cookies.read(first, false)).toBeUndefined();
+  expect((await cookies.read(second, false))?.hasEnded()).toBe(false);
+});
+
 test("a long token is spread over cookies that a browser keeps", async () => {
   const cookies = new SessionCookies(SECRET, "http://airflow");
   const sessionOf = (length: number) => ({ name: "Token", credentials: { token: "t".repeat(length) } });
   const written = await cookies.write(sessionOf(8192), false);
   for (const cookie of written) expect(cookie.length).toBeLessThan(4096);
-  expect(await cookies.read(asHeader(written), false)).toEqual(sessionOf(8192));
+  expect(await cookies.read(asHeader(written), false)).toMatchObject(sessionOf(8192));
   await expect(cookies.write(sessionOf(9000), false)).rejects.toMatchObject({ code: "token_too_long" });
 });
 

@@ -3,6 +3,8 @@ import type { Credentials } from "./session";
 
 export const SIGN_IN_PATH = "/sign-in";
 export const SIGN_OUT_PATH = "/sign-out";
+/** Answers 204 while the browser holds a session, and asks nothing of Airflow. */
+export const SESSION_PATH = "/session";
 /** Carries a failure back to the form. In the address, a link could make the page say anything. */
 export const PROBLEM_COOKIE = "xcom-sign-in-problem";
 

@@ -8,9 +8,7 @@ import type { DagSet, Scope } from "./viewer";
 const UNUSED = "xcom_browser_permission_check";
 const ANY_DAG = "~";
 const PAGE_SIZE = 1000;
-const CALLS_AT_ONCE = 4;
-/** A permission that is refused for DAGs in general is tried on each DAG, for someone with no more than this. */
-const MAX_SINGLE_CHECKS = 50;
+export const CALLS_AT_ONCE = 4;
 
 export const REFUSED = "sign_in_refused";
 export const signInRefused = () =>
@@ -44,6 +42,9 @@ const mayReadAnyDag = (client: AirflowClient) => allowed(client, { path: ["dags"
 
 const mayReadTasks = (client: AirflowClient, dagId: string) =>
   allowed(client, { path: ofTasks(dagId, "~"), query: { limit: "1", pool: UNUSED } }, NO_DAG);
+
+const mayReadRuns = (client: AirflowClient, dagId: string) =>
+  allowed(client, { path: ["dags", dagId, "dagRuns", UNUSED] }, /dag ?run.*not found|\bDAG\b.*not found/i);
 
 const mayReadXcoms = (client: AirflowClient, dagId: string) =>
   allowed(
@@ -98,30 +99,47 @@ async function withoutEditOnly(client: AirflowClient, ids: string[]): Promise<st
   ];
 }
 
-async function oneByOne(ids: DagSet, check: (dagId: string) => Promise<boolean>): Promise<string[]> {
-  if (ids === "all" || ids.length > MAX_SINGLE_CHECKS) return [];
-  const answers = await pLimit(CALLS_AT_ONCE).map(ids, check);
-  return ids.filter((_, at) => answers[at]);
+/**
+ * An auth manager that has lost a token of its own, as Keycloak's does when that expires, refuses everything.
+ * This throws then, so that such a refusal is not taken for a missing permission.
+ */
+export const confirmSignIn = (client: AirflowClient) => dagPage(client, 0, 1);
+
+export interface Grant {
+  runs: boolean;
+  xcoms: boolean;
 }
 
-/** `countDags` counts the DAGs in the database. Someone whom Airflow shows that many needs no list of them. */
-export async function findScope(client: AirflowClient, countDags: () => Promise<number>): Promise<Scope> {
+export async function grantOf(client: AirflowClient, dagId: string): Promise<Grant> {
+  const runs = (await mayReadTasks(client, dagId)) && (await mayReadRuns(client, dagId));
+  return { runs, xcoms: runs && (await mayReadXcoms(client, dagId)) };
+}
+
+export interface Site {
+  /** Counts the DAGs in the database. Someone whom Airflow shows that many needs no list of them. */
+  countDags(): Promise<number>;
+  /** Whether the auth manager gives one answer for the runs, or the XComs, of all the DAGs that someone may read. */
+  decidesAtOnce(): Promise<boolean>;
+}
+
+export async function findScope(client: AirflowClient, site: Site): Promise<Scope> {
   const { generation } = await client.api();
   // Alone and first, so that a wrong password reaches Airflow once.
-  const { total } = await dagPage(client, 0, 1);
+  const { total } = await confirmSignIn(client);
+  const listsAll = async () => total >= (await site.countDags());
+  if (!(await site.decidesAtOnce()))
+    return { dags: [], xcoms: [], undecided: await listDags(client), everyDag: await listsAll() };
   const [anyDag, anyTasks, anyXcoms] = await Promise.all([
     mayReadAnyDag(client),
     mayReadTasks(client, ANY_DAG),
     mayReadXcoms(client, ANY_DAG),
   ]);
   const readable = async (): Promise<DagSet> => {
-    if (anyDag && anyTasks && total >= (await countDags())) return "all";
+    if (!anyTasks) return [];
+    if (anyDag && (await listsAll())) return "all";
     const listed = await listDags(client);
-    if (!anyTasks) return oneByOne(listed, (dagId) => mayReadTasks(client, dagId));
     return generation === 1 ? withoutEditOnly(client, listed) : listed;
   };
   const dags = await readable();
-  if (anyXcoms) return { dags, xcoms: dags };
-  // FAB grants XComs for all readable DAGs or none. Other auth managers of Airflow 3 may decide by DAG.
-  return { dags, xcoms: generation === 1 ? [] : await oneByOne(dags, (id) => mayReadXcoms(client, id)) };
+  return { dags, xcoms: anyXcoms ? dags : [], everyDag: dags === "all" };
 }

@@ -2,13 +2,20 @@
 export const TRUSTED_MS = 25_000;
 const RENEWED_AFTER_MS = 15_000;
 
+export interface Recent<T> {
+  (): Promise<T>;
+  /** The answer, if it can be had without asking. */
+  peek(): T | undefined;
+}
+
 interface Asked<T> {
   at: number;
   answer: Promise<T>;
+  value?: T;
 }
 
 /** An answer that is never older than `TRUSTED_MS`. It is renewed ahead of that, so someone at work does not wait. */
-export function recent<T>(ask: () => Promise<T>): () => Promise<T> {
+export function recent<T>(ask: () => Promise<T>): Recent<T> {
   let known: Asked<T> | undefined;
   let pending: Asked<T> | undefined;
 
@@ -19,16 +26,18 @@ export function recent<T>(ask: () => Promise<T>): () => Promise<T> {
       pending = undefined;
     };
     asked.answer.then(
-      () => settle(asked),
+      (value) => settle({ ...asked, value }),
       () => settle(),
     );
     return asked;
   }
 
-  return () => {
-    const age = known ? performance.now() - known.at : Infinity;
+  const ageNow = () => (known ? performance.now() - known.at : Infinity);
+  const get = () => {
+    const age = ageNow();
     if (known && age < RENEWED_AFTER_MS) return known.answer;
     pending ??= renew();
     return known && age < TRUSTED_MS ? known.answer : pending.answer;
   };
+  return Object.assign(get, { peek: () => (ageNow() < TRUSTED_MS ? known?.value : undefined) });
 }

@@ -11,19 +11,26 @@ export interface Scope {
   dags: DagSet;
   /** Those of them whose XComs may be read too. */
   xcoms: DagSet;
+  /** DAGs that Airflow lists to this person, but has not been asked about lately. They are in neither set. */
+  undecided?: readonly string[];
+  /** Whether Airflow lets them read every DAG. */
+  everyDag: boolean;
 }
+
+export const includes = (set: DagSet, dagId: string) => set === "all" || set.includes(dagId);
 
 /** Whom the current request is for. Its answers are asked for at each read, so that a long download is cut off too. */
 export interface Viewer {
   name?: string;
   /** Calls Airflow with this person's own credentials. */
   client?: AirflowClient;
-  scope(): Promise<Scope>;
+  /** None of `needed` is undecided in the answer. Where Airflow decides DAG by DAG, each costs calls. */
+  scope(needed: DagSet): Promise<Scope>;
   mayReadLogs(dagId: string): Promise<boolean>;
 }
 
 const seeing = (dags: DagSet): Viewer => ({
-  scope: async () => ({ dags, xcoms: dags }),
+  scope: async () => ({ dags, xcoms: dags, everyDag: dags === "all" }),
   mayReadLogs: async () => dags === "all",
 });
 

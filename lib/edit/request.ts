@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { AppError } from "../errors";
-import { PLAIN_ERRORS } from "../query";
+import { PLAIN_ERRORS, refuseUnknown } from "../query";
 import { UNMAPPED } from "../xcom";
 
 const name = z
@@ -37,7 +37,11 @@ export type ParsedChange = z.output<typeof xcomChange>;
 
 export function parseChange(input: unknown): ParsedChange {
   const { data, error } = xcomChange.safeParse(input, PLAIN_ERRORS);
-  if (data) return data;
+  if (data) {
+    const { shape } = xcomChange.options.find((option) => option.shape.kind.value === data.kind) ?? addBody;
+    refuseUnknown(Object.keys(input as object), Object.keys(shape), "field");
+    return data;
+  }
   throw new AppError(
     "bad_parameter",
     `Field "${String(error.issues[0]?.path[0])}": ${error.issues[0]?.message}`,

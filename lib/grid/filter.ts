@@ -72,3 +72,7 @@ export const FILTER_PARAMS = [
   ...["map", "pushed_from", "pushed_to", "logical_from", "logical_to", "internal", "tries"],
   ...VALUE_PARAMS,
 ];
+
+/** The only DAGs that can pass, where the filter names them all. */
+export const namedDags = ({ dag }: XcomFilter) =>
+  dag.is.length > 0 && dag.has.length === 0 ? dag.is : undefined;

@@ -23,7 +23,7 @@ export async function openFolderLog(folder: string, path: string): Promise<Folde
     const { code = "" } = error as NodeJS.ErrnoException;
     if (["ENOENT", "ENOTDIR", "ENAMETOOLONG", "ELOOP"].includes(code)) return undefined;
     if (code !== "EACCES") throw error;
-    const message = `This user may not read ${join(folder, path)}. Give it read access to the log folder.`;
+    const message = `XCom Browser's account may not read ${path}. Give it read access to the log folder.`;
     throw new AppError("log_unreadable", message, 403);
   }
   if (parts.length < 2) return parts[0] && { bytes: parts[0] };
@@ -62,7 +62,11 @@ async function logFiles(folder: string, path: string): Promise<string[]> {
 function confine(root: string, path: string): string {
   const below = relative(root, path);
   if (below.split(sep)[0] !== ".." && !isAbsolute(below)) return path;
-  throw new AppError("log_outside_folder", `The log's path leads out of ${root}, so it was not read.`, 403);
+  throw new AppError(
+    "log_outside_folder",
+    "The log's path leads out of the log folder, so it was not read.",
+    403,
+  );
 }
 
 function mergeByTime(files: Buffer[]): Buffer {

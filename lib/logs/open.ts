@@ -29,7 +29,10 @@ export interface OpenLog extends Pick<LogPage, "try" | "tries" | "live" | "sourc
   bytes: LogBytes;
 }
 
-type Sources = Pick<Config, "logsDir" | "airflow">;
+type Sources = Pick<Config, "logsDir" | "airflow"> & {
+  /** Paths are given below the log folder, whose own place is not for this viewer. */
+  hideFolder?: boolean;
+};
 
 const ENDED = ["success", "failed", "skipped", "upstream_failed", "removed"];
 const WRITING = ["running", "deferred", "restarting"];
@@ -50,7 +53,7 @@ export async function openLog(facts: TaskLogFacts, sources: Sources, tryNumber?:
 
 async function openTry(
   facts: TaskLogFacts,
-  { logsDir, airflow }: Sources,
+  { logsDir, airflow, hideFolder }: Sources,
   tryNumber: number,
 ): Promise<OpenLog> {
   const { task, region } = facts;
@@ -68,7 +71,7 @@ async function openTry(
         looked.push("The run's log_filename_template uses more Jinja than is read here.");
         continue;
       }
-      const location = join(logsDir, path);
+      const location = hideFolder ? path : join(logsDir, path);
       const found = await attempt(() => openFolderLog(logsDir, path));
       if (found.ok && found.value) {
         return {

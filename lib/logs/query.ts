@@ -9,7 +9,7 @@ const wholeNumber = (least: number, most = Number.MAX_SAFE_INTEGER) => {
   return z.coerce.number({ error }).int({ error }).min(least, { error }).max(most, { error }).optional();
 };
 
-export const logParameters = z.object({
+const logParameters = z.object({
   dag: name,
   run: runIdParameter,
   task: name,
@@ -23,6 +23,25 @@ export const logParameters = z.object({
   before: wholeNumber(0),
   after: wholeNumber(0),
   line: wholeNumber(0),
+});
+
+export const logWindowQuery = logParameters.omit({ find: true, format: true });
+export const logSearchQuery = logParameters
+  .omit({ format: true, before: true, line: true })
+  .required({ find: true });
+export const logDownloadQuery = logParameters.omit({
+  find: true,
+  level: true,
+  before: true,
+  after: true,
+  line: true,
+});
+export const taskLinksQuery = logParameters.pick({
+  dag: true,
+  run: true,
+  task: true,
+  map: true,
+  attempt: true,
 });
 
 export type LogQuery = ReturnType<typeof parseLogQuery>;

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { isAppError } from "../errors";
+import { nearMisses } from "../near-miss";
 import { withParams } from "../url";
 import { callText, findPullCalls, type PullCall, parsePullCall } from "./call";
-import { nearMisses } from "./near-miss";
 import { callOf, fieldsOf, parsePullQuery } from "./request";
 
 const SEEDED = { seed: 5, numRuns: 500 };

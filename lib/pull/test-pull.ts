@@ -1,5 +1,5 @@
 import { isBefore } from "../airflow/version";
-import { requireViewer } from "../auth/viewer";
+import { includes, requireViewer } from "../auth/viewer";
 import { AppError } from "../errors";
 import { taskLabel } from "../run";
 import { RETURN_KEY, UNMAPPED } from "../xcom";
@@ -86,8 +86,8 @@ function plainReason({ onAirflow2, call }: Inquiry, { items: [first], shape }: R
 
 /** XComs that are hidden from the viewer would be explained as never pushed. */
 async function requireXcomsOf(dagId: string): Promise<void> {
-  const { xcoms } = await requireViewer().scope();
-  if (xcoms === "all" || xcoms.includes(dagId)) return;
+  const { xcoms } = await requireViewer().scope([dagId]);
+  if (includes(xcoms, dagId)) return;
   const message = `Airflow shows you no XComs of a DAG named ${dagId}, so this call cannot be tested. Check the name, or ask for the permission to read its XComs.`;
   throw new AppError("forbidden", message, 403);
 }

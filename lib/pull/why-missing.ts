@@ -1,11 +1,11 @@
 /** Why a call found nothing, from the outside in: the run, the task, the key, the map index. */
 import { isInternalKey } from "../grid/internal-keys";
+import { nearMisses, withoutGroups } from "../near-miss";
 import { taskLabel } from "../run";
 import { RETURN_KEY, UNMAPPED } from "../xcom";
 import type { Finding } from "./answer";
 import { literalText, type PullCall } from "./call";
 import type { Inquiry } from "./inquiry";
-import { nearMisses, withoutGroups } from "./near-miss";
 import { whySilent } from "./why-silent";
 
 const MAX_NAMED = 5;

@@ -70,7 +70,8 @@ export class Assignments {
     const { name, start, end, quote } = mention;
     if (quote && name === STORAGE_PATH_KEY) {
       const operator = this.at(AFTER_QUOTED, end)?.[0];
-      const value = operator && !this.at(BRACKET, end + operator.length) && printedAt(this.text, end + operator.length);
+      const value =
+        operator && !this.at(BRACKET, end + operator.length) && printedAt(this.text, end + operator.length);
       return value ? this.entries.spansAround(start, value.start) : [];
     }
     // "API key" and "max token" mean other things than their last words do.
@@ -91,7 +92,9 @@ export class Assignments {
 
   private hide(value: Printed | undefined, secrecy: Secrecy, quote = ""): ValueSpan[] {
     if (!value) return [];
-    return this.spend(value) ? spanOf(this.text, value, secrecy, this.masker, quote) : [hiddenSpan(value, quote)];
+    return this.spend(value)
+      ? spanOf(this.text, value, secrecy, this.masker, quote)
+      : [hiddenSpan(value, quote)];
   }
 
   private spend({ start, end }: Span): boolean {

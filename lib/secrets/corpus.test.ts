@@ -135,6 +135,10 @@ describe("readable everywhere", () => {
     ["UID=etl;PWD=a1b2c3;Database=shop", "UID=etl;PWD=***;Database=shop"],
     ["https://h/a?token=a1b2c3&page=2", "https://h/a?token=***&page=2"],
     ["f(token='a1', n=1)", "f(token='***', n=1)"],
+    [
+      "{'credentials': {'user': 'etl', 'password': 'a1'}}",
+      "{'credentials': {'user': 'etl', 'password': '***'}}",
+    ],
     ["f(token=a1b2c3)", "f(token=***)"],
     ["['load --token a1b2c3', 'next']", "['load --token ***', 'next']"],
     ["{'tokens': ['hunter2', ('hunter2]',)], 'n': 1}", "{'tokens': '***', 'n': 1}"],

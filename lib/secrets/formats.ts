@@ -31,10 +31,7 @@ const TOKEN_SHAPES = {
 };
 
 /** A token starts a word. An escaped line break or a percent-encoded sign before it is not part of one. */
-const TOKEN = new RegExp(
-  r`(?:\b|_|\\[nrt]|%[\dA-F]{2})(${Object.values(TOKEN_SHAPES).join("|")})`,
-  "g",
-);
+const TOKEN = new RegExp(r`(?:\b|_|\\[nrt]|%[\dA-F]{2})(${Object.values(TOKEN_SHAPES).join("|")})`, "g");
 /** Base64 of any JSON starts as a JWT does. Checked apart, since failing inside `TOKEN` would take quadratic time. */
 const NOT_A_JWT = /^eyJ[\w-]*(\.(?!eyJ)[\w-]*)?$/;
 const MIN_TOKEN_LENGTH = 15;
@@ -115,8 +112,11 @@ const ANY_HINT = new RegExp([...new Set(FORMATS.map(({ hint }) => hint.source))]
 
 export function formatSpans(text: string, masker: Masker): Span[] {
   const spans: Span[] = [];
-  for (const { 0: whole, 1: token = "", index } of text.length < MIN_TOKEN_LENGTH ? [] : matchesOf(TOKEN, text)) {
-    if (!NOT_A_JWT.test(token)) spans.push({ start: index + whole.length - token.length, end: index + whole.length });
+  for (const { 0: whole, 1: token = "", index } of text.length < MIN_TOKEN_LENGTH
+    ? []
+    : matchesOf(TOKEN, text)) {
+    if (!NOT_A_JWT.test(token))
+      spans.push({ start: index + whole.length - token.length, end: index + whole.length });
   }
   for (const { hint, pattern, accepts } of ANY_HINT.test(text) ? FORMATS : []) {
     for (const { 0: whole, 1: secret = "", index } of hint.test(text) ? matchesOf(pattern, text) : []) {

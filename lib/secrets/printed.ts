@@ -2,7 +2,7 @@
 import { MASK } from "./mask";
 import type { Masker, Span } from "./masker";
 import type { Secrecy } from "./names";
-import { describesOnly, hides } from "./verdict";
+import { describesOnly, hides, selfExplained } from "./verdict";
 
 export interface Printed {
   kind: "string" | "compound" | "bare";
@@ -104,6 +104,7 @@ export function contentOf(text: string, { kind, start, end }: Printed): string {
 const LEAF_START = /[^\s,:=()[\]{}]/g;
 const BARE_LEAF = /[^\s,:=()[\]{}"']+/y;
 const KEY_END = /\s*[:=]/y;
+const KEY_OF_COMPOUND = /\s*[:=]\s*[([{]/y;
 /** These say what the brackets are, not what they hold. */
 const TYPE_OF_CONTAINER = /^(dict|list|set|frozenset|tuple|OrderedDict|array)$/;
 
@@ -117,7 +118,7 @@ function* leavesOf(compound: string): Generator<{ leaf: string; key: string; isK
     const next = quoted?.kind === "string" ? quoted.next : at + Math.max(word.length, 1);
     const isKey = matchAt(KEY_END, compound, next) !== null;
     if (!(compound[next] === "(" && TYPE_OF_CONTAINER.test(leaf))) yield { leaf, key, isKey };
-    key = isKey ? leaf : "";
+    key = isKey && !matchAt(KEY_OF_COMPOUND, compound, next) ? leaf : "";
     at = matchAt(LEAF_START, compound, next)?.index;
   }
 }
@@ -125,11 +126,17 @@ function* leavesOf(compound: string): Generator<{ leaf: string; key: string; isK
 function hidesCompound(compound: string, secrecy: Secrecy, masker: Masker): boolean {
   if (!hides("certain", compound)) return false;
   let hidden = false;
-  for (const { leaf, key, isKey } of leavesOf(compound)) {
+  const leaves = [...leavesOf(compound)];
+  const isExplained = selfExplained(
+    leaves.map(({ key }) => key),
+    secrecy,
+    masker.names,
+  );
+  for (const { leaf, key, isKey } of leaves) {
     if (isKey ? !isSecretKey(leaf) : !hides(secrecy, leaf)) continue;
-    if (!masker.learn) return true;
-    hidden = true;
-    if (!describesOnly(key)) masker.learn(leaf);
+    hidden ||= isKey || !isExplained(key);
+    if (!masker.learn && hidden) break;
+    if (!describesOnly(key)) masker.learn?.(leaf);
   }
   return hidden;
 }

@@ -13,7 +13,7 @@ import type { Secrecy } from "./names";
 import { entrySecrecy, followsAsValue, isNameKey, isValueKey, startsPair, takesValue } from "./neighbours";
 import { isSecretKey } from "./printed";
 import { maskText } from "./text";
-import { describesOnly, hides } from "./verdict";
+import { describesOnly, hides, selfExplained } from "./verdict";
 
 /** The same array when nothing in it changed, so that masking a clean value copies nothing. */
 function mapChanged(items: Value[], change: (item: Value, index: number) => Value): Value[] {
@@ -46,8 +46,12 @@ function holdsSecret(value: Value, secrecy: Secrecy, masker: Masker, key: Value 
   }
   const keys = value.kind === "mapping" ? value.keys : [];
   let hidden = keys.some((key) => typeof key === "string" && isSecretKey(key));
-  for (let at = 0; at < value.items.length && (!hidden || masker.learn); at++)
-    hidden = holdsSecret(value.items[at] ?? null, secrecy, masker, keys[at]) || hidden;
+  const isExplained = selfExplained(keys, secrecy, masker.names);
+  for (let at = 0; at < value.items.length && (!hidden || masker.learn); at++) {
+    const item = value.items[at] ?? null;
+    const counts = isContainer(item) || !isExplained(keys[at]);
+    hidden = (holdsSecret(item, secrecy, masker, keys[at]) && counts) || hidden;
+  }
   return hidden;
 }
 

@@ -1,5 +1,5 @@
 /** Whether a value is a secret, given what its name says. Trees and text are both judged here. */
-import { namesPassword, type Secrecy } from "./names";
+import { type Names, namesPassword, type Secrecy } from "./names";
 import { ACCOUNT_PARTS, ATTRIBUTES, isCommon, isPlainWord, STATES, wordsOf } from "./words";
 
 const NUMBER = /^[+-]?(\d[\d,_]*(\.\d*)?|\.\d+)(e[+-]?\d+)?[km%]?$/i;
@@ -42,4 +42,18 @@ export function hides(secrecy: Secrecy, leaf: string): boolean {
 export function describesOnly(key: string): boolean {
   const last = wordsOf(key).at(-1) ?? "";
   return (ATTRIBUTES.has(last) || ACCOUNT_PARTS.has(last)) && !namesPassword(key);
+}
+
+/**
+ * In `credentials = {"user": …, "password": …}` the members say which of them is the secret. Given a dict's keys,
+ * this tells the members that give no cause to hide the whole of it.
+ */
+export function selfExplained(
+  keys: readonly unknown[],
+  secrecy: Secrecy,
+  names: Names,
+): (key: unknown) => boolean {
+  const isNamed = (key: unknown) => typeof key === "string" && names.secrecyOf(key) === "certain";
+  if (secrecy === "certain" || !keys.some(isNamed)) return () => false;
+  return (key) => isNamed(key) || (typeof key === "string" && describesOnly(key));
 }

@@ -3,4 +3,6 @@ import { compareQuery } from "@/lib/diff/request";
 import { parseQuery } from "@/lib/query";
 import { route } from "../route-helpers";
 
-export const GET = route(({ query, signal }) => compareRuns(parseQuery(compareQuery, query), signal));
+export const GET = route(compareQuery, ({ query, signal }) =>
+  compareRuns(parseQuery(compareQuery, query), signal),
+);

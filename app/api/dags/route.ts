@@ -3,4 +3,4 @@ import { listDags } from "@/db/queries/list-dags";
 import { dagListQuery } from "@/lib/flow/request";
 import { parseQuery } from "@/lib/query";
 
-export const GET = route(({ query }) => listDags(parseQuery(dagListQuery, query)));
+export const GET = route(dagListQuery, ({ query }) => listDags(parseQuery(dagListQuery, query)));

@@ -3,7 +3,7 @@ import { getConfig } from "@/lib/config";
 import { AppError, toAppError } from "@/lib/errors";
 import { route } from "../route-helpers";
 
-export const GET = route(async () => {
+export const GET = route(null, async () => {
   await databaseStatus().catch((error) => {
     const { code, message } = toAppError(error);
     // With sign-in, this is the one answer that strangers get.

@@ -3,4 +3,6 @@ import { historyQuery } from "@/lib/history/request";
 import { parseQuery } from "@/lib/query";
 import { route } from "../route-helpers";
 
-export const GET = route(({ query, signal }) => xcomHistory(parseQuery(historyQuery, query), signal));
+export const GET = route(historyQuery, ({ query, signal }) =>
+  xcomHistory(parseQuery(historyQuery, query), signal),
+);

@@ -1,12 +1,12 @@
 import { taskLink } from "@/lib/airflow/links";
-import { parseLogQuery } from "@/lib/logs/query";
+import { logWindowQuery, parseLogQuery } from "@/lib/logs/query";
 import type { LogPage } from "@/lib/logs/types";
 import { readWindow } from "@/lib/logs/window";
 import { airflowSite } from "../../airflow-site";
 import { route } from "../route-helpers";
 import { openRequestedLog } from "./open";
 
-export const GET = route(async ({ query }): Promise<LogPage> => {
+export const GET = route(logWindowQuery, async ({ query }): Promise<LogPage> => {
   const request = parseLogQuery(query);
   const site = await airflowSite();
   const { bytes, masker, region, ...about } = await openRequestedLog(request);

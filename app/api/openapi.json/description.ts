@@ -4,7 +4,7 @@ import { addBody, deleteBody, editBody } from "@/lib/edit/request";
 import { dagListQuery, runListQuery, runQuery, taskQuery } from "@/lib/flow/request";
 import { exportQuery, filterQuery, gridQuery, suggestQuery } from "@/lib/grid/request";
 import { historyQuery } from "@/lib/history/request";
-import { logParameters } from "@/lib/logs/query";
+import { logDownloadQuery, logSearchQuery, logWindowQuery } from "@/lib/logs/query";
 import { pullQuery } from "@/lib/pull/request";
 import { storageQuery } from "@/lib/storage/request";
 import { revealQuery, valueQuery } from "@/lib/values/request";
@@ -42,15 +42,15 @@ const OPERATIONS: Record<string, Operation> = {
   "get /api/suggest": { summary: "Names that have XComs: {names, complete}", query: suggestQuery },
   "get /api/logs": {
     summary: "A window of a task's log",
-    query: logParameters.omit({ find: true, format: true }),
+    query: logWindowQuery,
   },
   "get /api/logs/search": {
     summary: "Where a log holds a text: {matches, next}",
-    query: logParameters.omit({ format: true, before: true, line: true }).required({ find: true }),
+    query: logSearchQuery,
   },
   "get /api/logs/download": {
     summary: "A whole log",
-    query: logParameters.omit({ find: true, level: true, before: true, after: true, line: true }),
+    query: logDownloadQuery,
     mediaType: BYTES,
   },
   "get /api/dags": { summary: "A page of DAGs", query: dagListQuery },

@@ -1,4 +1,4 @@
 import { route } from "../route-helpers";
 import { openApiDescription } from "./description";
 
-export const GET = route(openApiDescription);
+export const GET = route(null, openApiDescription);

@@ -1,11 +1,11 @@
 import { controlProblem } from "@/app/control";
 import { runWithTasks } from "@/db/queries/run-with-tasks";
-import { parseRunQuery } from "@/lib/flow/request";
+import { parseRunQuery, runQuery } from "@/lib/flow/request";
 import type { RunAnswer } from "@/lib/run";
 import { airflowSite } from "../../airflow-site";
 import { route } from "../route-helpers";
 
-export const GET = route(async ({ query }): Promise<RunAnswer> => {
+export const GET = route(runQuery, async ({ query }): Promise<RunAnswer> => {
   return {
     ...(await runWithTasks(parseRunQuery(query))),
     site: await airflowSite(),

@@ -16,6 +16,6 @@ async function jsonObject(request: Request): Promise<object> {
 }
 
 export const changeRoute = (kind: XcomChange["kind"]) =>
-  route<{ id?: string }>(async ({ request, params }) =>
+  route<{ id?: string }>(null, async ({ request, params }) =>
     changeXcom({ ...(await jsonObject(request)), ...params, kind }),
   );

@@ -1,10 +1,10 @@
 import { AppError } from "@/lib/errors";
 import { downloadLog, downloadName } from "@/lib/logs/download";
-import { parseLogQuery } from "@/lib/logs/query";
+import { logDownloadQuery, parseLogQuery } from "@/lib/logs/query";
 import { bytesResponse, route } from "../../route-helpers";
 import { openRequestedLog } from "../open";
 
-export const GET = route(async ({ query }) => {
+export const GET = route(logDownloadQuery, async ({ query }) => {
   const request = parseLogQuery(query);
   const { bytes, masker, missing, try: tryNumber } = await openRequestedLog(request);
   if (missing) throw new AppError(missing.code, missing.message, 404);

@@ -1,10 +1,10 @@
 import { AppError } from "@/lib/errors";
-import { parseLogQuery } from "@/lib/logs/query";
+import { logSearchQuery, parseLogQuery } from "@/lib/logs/query";
 import { searchLog } from "@/lib/logs/search";
 import { route } from "../../route-helpers";
 import { openRequestedLog } from "../open";
 
-export const GET = route(async ({ query }) => {
+export const GET = route(logSearchQuery, async ({ query }) => {
   const request = parseLogQuery(query);
   const { find, level, position } = request;
   if (!find) throw new AppError("bad_parameter", 'Parameter "find": it is required.');

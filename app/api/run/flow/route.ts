@@ -1,5 +1,5 @@
 import { route } from "@/app/api/route-helpers";
 import { runFlow } from "@/db/queries/run-flow";
-import { parseRunQuery } from "@/lib/flow/request";
+import { parseRunQuery, runQuery } from "@/lib/flow/request";
 
-export const GET = route(({ query }) => runFlow(parseRunQuery(query)));
+export const GET = route(runQuery, ({ query }) => runFlow(parseRunQuery(query)));

@@ -1,15 +1,15 @@
 import { route } from "@/app/api/route-helpers";
 import { attemptRegion } from "@/db/queries/task-log-facts";
-import { read } from "@/db/read";
+import { readDag } from "@/db/read";
 import { dagLink, runLink, taskLink } from "@/lib/airflow/links";
-import { parseLogQuery } from "@/lib/logs/query";
+import { parseLogQuery, taskLinksQuery } from "@/lib/logs/query";
 import { airflowSite } from "../../../airflow-site";
 
 /** A task's pages in Airflow's own interface. None when its address is not known. */
-export const GET = route(async ({ query }) => {
+export const GET = route(taskLinksQuery, async ({ query }) => {
   const { task, attemptId } = parseLogQuery(query);
   const site = await airflowSite();
   if (!site) return {};
-  const region = attemptId ? await read((db) => attemptRegion(db, task, attemptId)) : null;
+  const region = attemptId ? await readDag(task.dagId, (db) => attemptRegion(db, task, attemptId)) : null;
   return { DAG: dagLink(site, task.dagId), Run: runLink(site, task), Task: taskLink(site, task, region) };
 });

@@ -1,5 +1,5 @@
 import { route } from "@/app/api/route-helpers";
 import { taskDetail } from "@/db/queries/task-detail";
-import { parseTaskQuery } from "@/lib/flow/request";
+import { parseTaskQuery, taskQuery } from "@/lib/flow/request";
 
-export const GET = route(({ query }) => taskDetail(parseTaskQuery(query)));
+export const GET = route(taskQuery, ({ query }) => taskDetail(parseTaskQuery(query)));

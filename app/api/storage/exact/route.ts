@@ -16,6 +16,7 @@ async function* lines(signal: AbortSignal) {
 }
 
 export const GET = route(
+  null,
   ({ signal }) =>
     new Response(toWebStream(lines(signal)), { headers: { "Content-Type": "application/x-ndjson" } }),
 );

@@ -6,7 +6,7 @@ import { route } from "../../route-helpers";
 
 const parameters = z.object({ has: z.string().trim().max(250).optional() });
 
-export const GET = route(async ({ query }) => {
+export const GET = route(parameters, async ({ query }) => {
   requireControl();
   const dags = await triggerableDags(parseQuery(parameters, query));
   return { dags, more: dags.length === MAX_LISTED_DAGS };

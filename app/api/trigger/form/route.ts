@@ -6,7 +6,7 @@ import { route } from "../../route-helpers";
 
 const parameters = runQuery.partial({ run: true });
 
-export const GET = route(({ query }) => {
+export const GET = route(parameters, ({ query }) => {
   requireControl();
   const { dag, run } = parseQuery(parameters, query);
   return dagForm(dag, run);

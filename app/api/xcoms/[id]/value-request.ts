@@ -11,7 +11,7 @@ import type { OpenValue } from "@/lib/values/serve";
 
 export type ValueRoute = { id: string };
 
-const viewerQuery = valueQuery.extend({ decode: switchParameter });
+export const viewerQuery = valueQuery.extend({ decode: switchParameter });
 
 /** The row a request names, and how to read and mask the value it asks for. */
 export async function valueRequest({ params, query, signal }: ApiRequest<ValueRoute>) {

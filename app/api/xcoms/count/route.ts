@@ -3,4 +3,6 @@ import { filterOf, filterQuery } from "@/lib/grid/request";
 import { parseQuery } from "@/lib/query";
 import { route } from "../../route-helpers";
 
-export const GET = route(({ query, signal }) => countXcoms(filterOf(parseQuery(filterQuery, query)), signal));
+export const GET = route(filterQuery, ({ query, signal }) =>
+  countXcoms(filterOf(parseQuery(filterQuery, query)), signal),
+);

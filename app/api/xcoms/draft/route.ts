@@ -1,4 +1,4 @@
 import { blankDraft } from "@/app/xcom-changes";
 import { route } from "../../route-helpers";
 
-export const GET = route(blankDraft);
+export const GET = route(null, blankDraft);

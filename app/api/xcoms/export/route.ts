@@ -5,7 +5,7 @@ import { parseQuery } from "@/lib/query";
 import { peek, toWebStream } from "@/lib/values/stream";
 import { route } from "../../route-helpers";
 
-export const GET = route(async ({ query, signal }) => {
+export const GET = route(exportQuery, async ({ query, signal }) => {
   const { format } = parseQuery(exportQuery, query);
   // Reading the start first lets an early failure answer as an error and not as a broken file.
   const { chunks } = await peek(exportXcoms(parseGridRequest(query), format, signal), 1);

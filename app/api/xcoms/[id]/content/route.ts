@@ -2,10 +2,10 @@ import { route } from "@/app/api/route-helpers";
 import { valueContent } from "@/lib/values/serve";
 import { toWebStream } from "@/lib/values/stream";
 import { bytesResponse } from "../../../route-helpers";
-import { type ValueRoute, valueRequest } from "../value-request";
+import { type ValueRoute, valueRequest, viewerQuery } from "../value-request";
 
 /** What the viewer loads. Its formats are not part of the documented API. */
-export const GET = route<ValueRoute>(async (request) => {
+export const GET = route<ValueRoute>(viewerQuery, async (request) => {
   const { open, masking, decode, inStore } = await valueRequest(request);
   const { format, chunks } = await valueContent(open, masking, decode);
   const headers = {

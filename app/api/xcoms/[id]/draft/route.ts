@@ -4,7 +4,7 @@ import { parseQuery } from "@/lib/query";
 import { revealQuery } from "@/lib/values/request";
 import type { ValueRoute } from "../value-request";
 
-export const GET = route<ValueRoute>(({ params, query }) => {
+export const GET = route<ValueRoute>(revealQuery, ({ params, query }) => {
   const { reveal } = parseQuery(revealQuery, query);
   return draftOf(params.id, reveal);
 });

@@ -1,11 +1,12 @@
 import { route } from "@/app/api/route-helpers";
 import { downloadName } from "@/lib/values/download-name";
+import { valueQuery } from "@/lib/values/request";
 import { valueDownload } from "@/lib/values/serve";
 import { toWebStream } from "@/lib/values/stream";
 import { bytesResponse } from "../../../route-helpers";
 import { type ValueRoute, valueRequest } from "../value-request";
 
-export const GET = route<ValueRoute>(async (request) => {
+export const GET = route<ValueRoute>(valueQuery, async (request) => {
   const { row, open, masking } = await valueRequest(request);
   const { extension, chunks } = await valueDownload(open, masking);
   const headers = {

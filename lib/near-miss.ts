@@ -46,3 +46,13 @@ export function nearMisses(typed: string, names: string[]): string[] {
     .slice(0, MAX_CANDIDATES)
     .map(({ name }) => name);
 }
+
+/** The name that `typed` is most like, however little. One that is a part of it comes first: `dag` for `dag_id`. */
+export function nearestName(typed: string, names: string[]): string | undefined {
+  const [slip] = nearMisses(typed, names);
+  const score = (name: string) =>
+    plain(typed).includes(plain(name)) && name.length > 2
+      ? -name.length
+      : distance(plain(typed), plain(name));
+  return slip ?? names.toSorted((a, b) => score(a) - score(b))[0];
+}
