@@ -3,10 +3,11 @@ import { GeistSans } from "geist/font/sans";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { Header } from "@/components/shell/header";
-import { ScopeNotice } from "@/components/shell/scope-notice";
+import { SightProvider } from "@/components/shell/scope";
 import { SessionWatch } from "@/components/shell/session-watch";
 import { TriggerActionsProvider } from "@/components/trigger/actions-context";
 import { PreferencesProvider } from "@/components/ui/preferences";
+import { sightOf } from "@/lib/auth/sight";
 import { currentViewer } from "@/lib/auth/viewer";
 import { getConfig } from "@/lib/config";
 import { attempt } from "@/lib/errors";
@@ -27,10 +28,11 @@ export default async function RootLayout({ children }: { children: ReactNode }) 
         <PreferencesProvider initial={preferences}>
           <Header demo={demo} readOnly={readOnly} user={viewer?.name} signedOut={!!signIn && !viewer} />
           {signIn && <SessionWatch signedIn={!!viewer} />}
-          {scope.ok && scope.value && <ScopeNotice scope={scope.value} />}
-          <TriggerActionsProvider trigger={trigger} unpause={unpause}>
-            <main className="flex min-h-0 flex-1 flex-col overflow-auto">{children}</main>
-          </TriggerActionsProvider>
+          <SightProvider sight={scope.ok && scope.value ? sightOf(scope.value) : undefined}>
+            <TriggerActionsProvider trigger={trigger} unpause={unpause}>
+              <main className="flex min-h-0 flex-1 flex-col overflow-auto">{children}</main>
+            </TriggerActionsProvider>
+          </SightProvider>
         </PreferencesProvider>
       </body>
     </html>

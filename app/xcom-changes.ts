@@ -8,7 +8,7 @@ import type { XcomWriter } from "@/lib/airflow/control";
 import { getConfig } from "@/lib/config";
 import type { Change, Diff } from "@/lib/diff/types";
 import { diffWhole } from "@/lib/diff/whole";
-import { inspectCurrent } from "@/lib/edit/current";
+import { inspectCurrent, keyRefusal } from "@/lib/edit/current";
 import { faithfulJson } from "@/lib/edit/faithful";
 import { type ParsedChange, parseChange } from "@/lib/edit/request";
 import { type BlankDraft, type ChangeResult, type Draft, EDIT_LIMIT } from "@/lib/edit/types";
@@ -58,13 +58,17 @@ async function currentXcom(writer: XcomWriter, id: string) {
   return { ...current, row, bytes, refusals: { edit, delete: airflow.delete ?? current.refusals.delete } };
 }
 
-export async function blankDraft(): Promise<BlankDraft> {
-  const { write } = await (await getWriter()).refusals();
-  return { refusal: write, hasLoops: (await layoutName()) === "3.4" };
+export async function blankDraft(dagId?: string): Promise<BlankDraft> {
+  const writer = await getWriter();
+  const refusal = (await writer.refusals()).write ?? (dagId ? await writer.forbids("add", dagId) : null);
+  return { refusal, hasLoops: (await layoutName()) === "3.4" };
 }
 
 export async function draftOf(id: string, reveal: boolean): Promise<Draft> {
-  const { row, version, refusals, value, hasSecrets } = await currentXcom(await getWriter(), id);
+  const writer = await getWriter();
+  const { row, version, refusals, value, hasSecrets } = await currentXcom(writer, id);
+  for (const action of ["edit", "delete"] as const)
+    refusals[action] ??= await writer.forbids(action, row.dagId);
   const draft = { version, refusals, preview: row.preview };
   if (refusals.edit || (hasSecrets && !reveal)) return { ...draft, text: null };
   const indented = jsonText(value, { indent: true });
@@ -86,7 +90,10 @@ async function add(writer: XcomWriter, change: ChangeOf<"add">): Promise<ChangeR
   const { dag, run, task, map, iteration = null, key, text, preview } = change;
   refuseIf((await writer.refusals()).write);
   const target = { dagId: dag, runId: run, taskId: task, mapIndex: map, iteration, key };
-  const { address, id, engine } = await writeTarget(target);
+  refuseIf(keyRefusal(key));
+  const { address, id, engine, run: started } = await writeTarget(target);
+  await writer.requireRun(started);
+  if (preview) refuseIf(await writer.forbids("add", dag));
   if (await unlessGone(findXcom(id)))
     throw new AppError(
       "xcom_exists",
@@ -112,7 +119,8 @@ async function editOrDelete(writer: XcomWriter, change: ChangeOf<"edit" | "delet
       "The value has changed since it was opened, so nothing was written. Look at it again first.";
     throw new AppError("changed_meanwhile", message, 409);
   }
-  const { address, engine } = await writeTarget(row);
+  const { address, engine, run } = await writeTarget(row);
+  await writer.requireRun(run);
   const json = change.kind === "edit" ? faithfulJson(change.text, engine, value, hasSecrets) : null;
   const diff = json ? await diffOf(row.key, bytes, Buffer.from(json)) : wholeValue("removed", row);
   if (json) {

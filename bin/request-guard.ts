@@ -1,4 +1,5 @@
 import type { IncomingHttpHeaders, ServerResponse } from "node:http";
+import { ACTION_REFUSAL } from "@/lib/action-refusal";
 import { AppError } from "@/lib/errors";
 
 export const isLoopback = (host: string) => /^(localhost|127(\.\d{1,3}){3}|::1|\[::1\])$/.test(host);
@@ -42,6 +43,10 @@ export const overTls = (headers: IncomingHttpHeaders) => headers["x-forwarded-pr
 
 export function refuse(response: ServerResponse, { status, code, message }: AppError): void {
   if (status === 401) response.setHeader("WWW-Authenticate", "Bearer");
+  if (response.req.headers["next-action"]) {
+    response.writeHead(status, { "Content-Type": "text/plain" }).end(ACTION_REFUSAL + message);
+    return;
+  }
   response
     .writeHead(status, { "Content-Type": "application/json", "Cache-Control": "no-store" })
     .end(JSON.stringify({ error: { code, message } }));

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import fc from "fast-check";
 import { afterAll, expect, test } from "vitest";
-import { parseIni } from "@/lib/airflow-home/ini";
+import { optionOf, parseIni } from "@/lib/airflow-home/ini";
 import type { Environment } from "@/lib/airflow-home/settings";
 import { parseCommandLine } from "./options";
 import { resolveSettings } from "./settings";
@@ -52,7 +52,7 @@ test("a public URL cannot have a path", () => {
 test("reads the file as people save it", () => {
   const file = `\ufeff[database]
     # sql_alchemy_conn = mysql://old/airflow
-SQL_Alchemy_Conn : postgresql://a:p%%40ss@$DB_HOST/airflow\t
+sql_alchemy_conn : postgresql://a:p%%40ss@$DB_HOST/airflow\t
 [logging]  ; where tasks write
 base_log_folder=$AIRFLOW_HOME/task logs
 [core]
@@ -132,12 +132,8 @@ test("any one-line value comes back from an ini file", () => {
       fc.constantFrom("\n", "\r\n"),
       (value, separator, end) => {
         const file = ["[a]", `Name${separator}${value.replaceAll("%", "%%")}`, "other = 1"].join(end);
-        expect(parseIni(file).get("a")).toEqual(
-          new Map([
-            ["name", value.trim()],
-            ["other", "1"],
-          ]),
-        );
+        const options = ["Name", "name", "other"].map((name) => optionOf(parseIni(file), "a", name));
+        expect(options).toEqual([value.trim(), undefined, "1"]);
       },
     ),
     { seed: 1 },

@@ -2,6 +2,7 @@ import { type SQL, sql } from "drizzle-orm";
 import pLimit from "p-limit";
 import { type DagSet, OPERATOR, requireViewer, type Scope } from "@/lib/auth/viewer";
 import { type Config, getConfig } from "@/lib/config";
+import { fullDisk } from "@/lib/disk";
 import { AppError, isAppError } from "@/lib/errors";
 import { singleton } from "@/lib/singleton";
 import { parseDatabaseUrl, placeOf } from "./database-url";
@@ -157,11 +158,9 @@ export async function readListing<T>(
 /** Where the database is, is only for those who may read every DAG. */
 export function withoutPlace(error: AppError): AppError {
   const place = placeOf(parseDatabaseUrl(getConfig().databaseUrl));
-  // A TLS failure repeats the host in words of its own.
-  const message = error.code === "database_tls" ? "TLS to the database failed." : error.message;
   return new AppError(
     error.code,
-    message.replaceAll(` at ${place}`, "").replaceAll(place, "its file"),
+    error.message.replaceAll(` at ${place}`, "").replaceAll(place, "its file"),
     error.status,
   );
 }
@@ -179,6 +178,9 @@ async function readAs<T>(access: Access, work: (db: Db) => Promise<T>, options: 
     });
   } catch (error) {
     if (limits.signal?.aborted) throw new AppError("cancelled", "The request was cancelled.", 499);
+    const { dataDir } = getConfig();
+    const full = dataDir && !isAppError(error) && (await fullDisk(dataDir));
+    if (full) throw full;
     const explained = isAppError(error) ? error : driver.explain(error as DriverError, limits);
     if (explained) throw access.scope.everyDag ? explained : withoutPlace(explained);
     if (!known) throw error;

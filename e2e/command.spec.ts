@@ -111,6 +111,20 @@ test("an Airflow home is all that it needs, and `check` says what it found", asy
   expect((await runCommand(["check", "--database-url", airflow2.fixture.databaseUrl])).code).toBe(0);
 });
 
+test("`check` fails for a log folder that is missing, or is another Airflow's", async ({ airflow3 }) => {
+  const folder = test.info().outputPath("logs");
+  const check = () =>
+    runCommand(["check", "--database-url", airflow3.fixture.databaseUrl, "--logs-dir", folder]);
+  expect(await check()).toEqual({ code: 1, output: expect.stringMatching(/failed +Logs .*does not exist/) });
+  await mkdir(join(folder, "dag_id=other"), { recursive: true });
+  expect(await check()).toEqual({ code: 1, output: expect.stringContaining("holds none of the logs") });
+});
+
+test("a number past its limit is told the limit", async ({ airflow3 }) => {
+  const { error } = await (await fetch(`${airflow3.url}/api/runs?limit=100000`)).json();
+  expect(error.message).toMatch(/whole number from 1 to \d+/);
+});
+
 test("copies the examples, but never over a user's own file", async () => {
   const folder = test.info().outputPath("my dags");
   expect((await runCommand(["examples", folder])).code).toBe(0);

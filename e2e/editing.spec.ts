@@ -2,7 +2,7 @@ import type { Page } from "@playwright/test";
 import { xcomHref } from "@/lib/links";
 import { changesOn } from "./support/changes";
 import { mockAirflow } from "./support/mock-airflow";
-import { startProduct } from "./support/product";
+import { launch, startProduct } from "./support/product";
 import { expect, test } from "./support/test";
 
 const TASK = { dag: "dag_xcom", task: "ringkas" };
@@ -79,13 +79,18 @@ test("notices a change made in the meantime, and keeps what was typed", async ({
   await api.remove(row.id);
 });
 
-test("refuses a tuple's edit, a key that exists and a task that does not", async ({ demo }) => {
+test("refuses a tuple's edit, a key that exists or has no address, and a task that does not", async ({
+  demo,
+}) => {
   const api = changesOn(demo.url);
   const tuple = (await api.rows({ dag: "value_types" })).find((row) => row.type === "tuple");
   expect((await api.edit(tuple?.id ?? "", "[1]")).error?.message).toMatch(/type would be lost/);
   const place = { ...TASK, run: (await api.row(TASK)).runId, key: "return_value", text: "1" };
   expect((await api.add(place)).error?.code).toBe("xcom_exists");
   expect((await api.add({ ...place, map: 3 })).error?.code).toBe("no_such_task");
+  expect((await api.add({ ...place, key: ".." })).error?.message).toContain(
+    "could never change or delete it",
+  );
 });
 
 test("an Airflow that would store a string is not asked to, and a lost write is noticed", async ({
@@ -102,7 +107,8 @@ test("an Airflow that would store a string is not asked to, and a lost write is 
           XCOM_BROWSER_AIRFLOW_PASSWORD: "right",
         },
       );
-      mock.intercept = ({ method }, response) => method === "PATCH" && Boolean(response.end("{}"));
+      mock.intercept = ({ url }, response) =>
+        url?.includes("/dagRuns/") === true && Boolean(response.end("{}"));
       return { url: product.url, stop: () => product.stop().then(mock.stop) };
     }),
   );
@@ -124,4 +130,33 @@ test("--read-only has no buttons, and the server refuses", async ({ page, airflo
   const answers = [await api.add({}), await api.edit(row.id, "1"), await api.remove(row.id)];
   expect(answers.map(({ error }) => error?.code)).toEqual(["read_only", "read_only", "read_only"]);
   await product.stop();
+});
+
+test("another Airflow's API is found out and sent no edit; a version holds on any instance", async ({
+  airflow3,
+}) => {
+  const other = await mockAirflow("3.4.1");
+  const methods = new Set<unknown>();
+  other.intercept = ({ method, url }) => url?.includes("xcomEntries") === true && !methods.add(method);
+  const args = ["--database-url", airflow3.fixture.databaseUrl, "--airflow-url", other.access.url];
+  const env = { XCOM_BROWSER_AIRFLOW_USERNAME: "admin", XCOM_BROWSER_AIRFLOW_PASSWORD: "right" };
+  const check = launch(["check", ...args], env);
+  expect(await check.exitCode).toBe(1);
+  expect(check.output()).toMatch(/failed +Airflow .*is unknown to the Airflow at/);
+
+  const product = await startProduct(args, env);
+  const api = changesOn(product.url);
+  const { id } = await api.row(TASK);
+  const { version } = await (await fetch(`${product.url}/api/xcoms/${id}/draft`)).json();
+  methods.clear();
+  const answer = await fetch(`${product.url}/api/xcoms/${id}`, {
+    method: "PATCH",
+    body: JSON.stringify({ text: "1", version }),
+  });
+  expect((await answer.json()).error.code).toBe("other_airflow");
+  expect([...methods]).toEqual([]);
+
+  const second = await startProduct(args, env);
+  expect((await (await fetch(`${second.url}/api/xcoms/${id}/draft`)).json()).version).toBe(version);
+  await Promise.all([product.stop(), second.stop(), other.stop()]);
 });

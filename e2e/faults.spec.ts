@@ -1,7 +1,10 @@
-import { appendFile, writeFile } from "node:fs/promises";
+import { appendFile, mkdtemp, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { changesOn } from "./support/changes";
 import { execute } from "./support/fixtures";
 import { startProduct } from "./support/product";
+import { run } from "./support/servers/process";
 import { type Connected, expect, startOnFixture, test } from "./support/test";
 import { openTriggerForm, runState } from "./support/trigger";
 
@@ -46,7 +49,7 @@ test.describe("while Airflow changes things", () => {
     const log = page.getByRole("log");
     await expect(log).toContainText("Ringkasan");
     await writeFile(file, record("after the cut"));
-    await expect(page.getByText("became shorter")).toBeVisible();
+    await expect(page.getByText("cut or replaced")).toBeVisible();
     await appendFile(file, record("and later"));
     await expect(log).toContainText(/after the cut.*and later/);
     await expect(log).not.toContainText("Ringkasan");
@@ -78,4 +81,32 @@ test("the demo, killed in the middle of a run, keeps its data and fails that run
   await page.goto(`${second.url}/${search}`);
   await expect(runState(page)).toContainText("failed");
   await second.stop();
+});
+
+test("on a full disk the demo names it, at the start and in every answer", async ({ page }) => {
+  test.skip(
+    process.platform !== "linux" || process.getuid?.() !== 0,
+    "Mounting a small disk needs root on Linux.",
+  );
+  const disk = await mkdtemp(join(tmpdir(), "xcom-disk-"));
+  await run("mount", ["-t", "tmpfs", "-o", "size=150m", "tmpfs", disk]);
+  const args = ["--data-dir", join(disk, "data")];
+  const demo = await startProduct(args);
+  try {
+    const api = changesOn(demo.url);
+    const row = await api.row({ task: "ringkas" });
+    const form = await openTriggerForm(page, demo.url, "dag_xcom");
+    await expect(writeFile(join(disk, "filler"), Buffer.alloc(150 * 2 ** 20))).rejects.toThrow("ENOSPC");
+    expect((await api.edit(row.id, "1")).error?.code).toBe("disk_full");
+    await form.getByRole("button", { name: "Trigger run" }).click();
+    await expect(form.getByRole("alert")).toContainText("is full");
+    expect((await api.row({ task: "ringkas" })).preview).toBe(row.preview);
+    await page.goto("about:blank");
+    await demo.stop();
+    await expect(startProduct(args)).rejects.toThrow("is full");
+  } finally {
+    await demo.stop();
+    await run("umount", [disk]);
+    await rm(disk, { recursive: true });
+  }
 });

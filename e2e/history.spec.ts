@@ -1,3 +1,4 @@
+import { gzipSync } from "node:zlib";
 import { changesOn } from "./support/changes";
 import { expect, test } from "./support/test";
 
@@ -70,4 +71,26 @@ test("large values are compared in the decoding process", async ({ request, demo
     await request.get(`${demo.url}/api/diff?before=${before?.id}&after=${after?.id}`)
   ).json();
   expect(diff.counts).toEqual({ added: 9500, removed: 0, changed: 0 });
+});
+
+test("compressed text is decoded, and long texts differ line by line", async ({ page, demo }) => {
+  const api = changesOn(demo.url);
+  const place = { dag: "dag_xcom", task: "ringkas", run: (await api.row({ task: "ringkas" })).runId };
+  const query = Array.from({ length: 40 }, (_, n) => `select ${n} from orders`).join("\n");
+  const values = {
+    packed: gzipSync('{"city": "Trondheim"}').toString("base64"),
+    before: query,
+    after: query.replace("select 3 ", "select 3\u00a0").replace("30 from orders", "30 from returns"),
+  };
+  const ids = [];
+  for (const [key, value] of Object.entries(values))
+    ids.push((await api.add({ ...place, key, text: JSON.stringify(value) })).id ?? "");
+
+  await page.goto(`${demo.url}/?xcom=${ids[0]}`);
+  await page.getByRole("tab", { name: "Decoded" }).click();
+  await expect(page.getByRole("complementary")).toContainText(/unpacked with gzip.*Trondheim/);
+  await page.goto(`${demo.url}/diff?before=${ids[1]}&after=${ids[2]}`);
+  await expect(page.locator("ins")).toHaveText([/00A0/i, "returns"]);
+  await expect(page.getByRole("list", { name: "Differences" })).toContainText(/line 4.*line 31/);
+  for (const id of ids) await api.remove(id);
 });

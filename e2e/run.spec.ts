@@ -1,7 +1,9 @@
 import type { Page } from "@playwright/test";
+import { xcomHref } from "@/lib/links";
 import { withParams } from "@/lib/url";
 import { fill } from "./bench/fill";
 import type { TaskPlan } from "./bench/shapes";
+import { changesOn } from "./support/changes";
 import { execute } from "./support/fixtures";
 import { mockAirflow } from "./support/mock-airflow";
 import { expect, startOnFixture, test } from "./support/test";
@@ -52,6 +54,34 @@ for (const version of ["airflow2", "airflow3"] as const) {
     await expect(page.getByLabel("map_indexes")).toHaveValue("one");
   });
 }
+
+test("a pull of an XCom is tested from a task downstream, and from any other on request", async ({
+  page,
+  airflow3,
+}) => {
+  await page.goto(airflow3.url + xcomHref(await changesOn(airflow3.url).row({ task: "list_readings" })));
+  await page.getByRole("link", { name: "Test a pull" }).click();
+  const [caller, answer] = [page.getByLabel("Called from"), page.getByRole("region", { name: "Answer" })];
+  await expect(caller).toHaveValue("check");
+  await expect(answer).toContainText("[31, -999, 33]");
+  await caller.selectOption("list_readings");
+  await expect(answer).toContainText(/own/);
+});
+
+test("a mapped task marks the item that it received, and shows its index's name", async ({ page }) => {
+  const product = await startOnFixture("3.4-sqlite");
+  await execute(
+    product.fixture.databaseUrl,
+    "update task_instance set rendered_map_index = 'sensor b' where task_id = 'check' and region_index = 1",
+  );
+  await page.goto(product.url + at("/run", "fan_out", { task: "check", map: 1 }));
+  await expect(panel(page).getByRole("link", { name: "This instance received" })).toContainText("-999");
+  await expect(page.getByRole("list", { name: "Map indexes" }).getByRole("button").nth(1)).toContainText(
+    "sensor b",
+  );
+  await page.goto("about:blank");
+  await product.stop();
+});
 
 test("the demo's run page follows a run to its end", async ({ page, demo }) => {
   await page.goto(`${demo.url}/runs?dag=fan_out`);

@@ -13,6 +13,7 @@ import { openTriggerForm } from "./support/trigger";
 interface Shared {
   url: string;
   airflowIsDown: boolean;
+  hidesXcoms?: boolean;
 }
 
 /** The proxy rewrites Host and names the client, as nginx does. */
@@ -20,9 +21,10 @@ const test = base.extend<{ shared: Shared }>({
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's dependencies from this pattern
   shared: async ({}, use) => {
     const [fixture, port] = await Promise.all([openFixture("3.4-sqlite"), freePort()]);
-    const airflow = await mockAccounts(["dag_xcom"], () =>
-      shared.airflowIsDown ? [503, "down"] : undefined,
-    );
+    const airflow = await mockAccounts(["dag_xcom"], (path) => {
+      if (shared.airflowIsDown) return [503, "down"];
+      return shared.hidesXcoms && path.includes("xcomEntries") ? [403, { detail: "Forbidden" }] : undefined;
+    });
     const shared: Shared = { url: `http://localhost:${port}`, airflowIsDown: false };
     const product = await startProduct(
       [
@@ -118,6 +120,24 @@ test("an outage is not taken for being signed out, and the page returns afterwar
   shared.airflowIsDown = false;
   await page.getByRole("button", { name: "Try again" }).click();
   await expect(page.getByText(/rata_rata/).first()).toBeVisible();
+});
+
+test("a trigger after the sign-in has ended says so", async ({ page, shared }) => {
+  await page.goto(shared.url);
+  await signIn(page, "admin", "right");
+  await expect(page.getByText(/rata_rata/).first()).toBeVisible();
+  const form = await openTriggerForm(page, shared.url, "dag_xcom");
+  await page.context().clearCookies();
+  await form.getByRole("button", { name: "Trigger run" }).click();
+  await expect(form.getByRole("alert")).toContainText(/sign in/i);
+});
+
+test("someone who may not read XComs is told so, and not that there are none", async ({ page, shared }) => {
+  shared.hidesXcoms = true;
+  await page.goto(shared.url);
+  await signIn(page, "admin", "right");
+  await expect(page.getByRole("complementary", { name: "Permissions" })).toContainText("read on XComs");
+  await expect(page.getByText("No XComs yet")).toBeHidden();
 });
 
 test("nobody gets in while Airflow is down, or after five wrong passwords", async ({

@@ -19,6 +19,10 @@ test("says how much a clean would remove", async ({ page, airflow2 }) => {
   await remedies.getByLabel("pushed before").fill("2999-01-01");
   await expect(remedies).toContainText(`: ${total.rows} of them`);
   await expect(remedies).toContainText("--clean-before-timestamp '2999-01-01 00:00:00+00:00'");
+  await expect(remedies).toContainText(/first copies the rows.*stay in the store/);
+  await page.goto(`${airflow2.url}/storage?before=2026-13-45`);
+  await expect(remedies).toContainText("2026-13-45");
+  await expect(remedies).not.toContainText("--clean-before-timestamp");
 });
 
 test("an exact count can be cancelled, and replaces the estimate when it ends", async ({

@@ -1,8 +1,10 @@
 import { join } from "node:path";
+import type { Route } from "@playwright/test";
 import Database from "libsql";
 import { type Fixture, openFixture } from "./support/fixtures";
 import { type MockAirflow, mockAirflow } from "./support/mock-airflow";
 import { type Product, startProduct } from "./support/product";
+import { RUN } from "./support/routes";
 import { expect, test } from "./support/test";
 import { openTriggerForm, runState } from "./support/trigger";
 
@@ -99,6 +101,47 @@ test.describe("with an API that records what it is sent", () => {
       expect(mock.triggers).toHaveLength(expected);
       await page.clock.setFixedTime("2026-11-05T00:00:00.001Z");
     }
+  });
+
+  test("a slow double click on an example's button confirms nothing", async ({ page }) => {
+    await page.goto(`${product.url}/examples`, { waitUntil: "networkidle" });
+    const opener = page.getByRole("article", { name: "dag_xcom" }).getByRole("button", { name: "Trigger" });
+    await opener.click();
+    const confirm = page.getByRole("button", { name: "Trigger run" });
+    const { x, y } = (await confirm.boundingBox()) ?? { x: 0, y: 0 };
+    await page.keyboard.press("Escape");
+    // The opener is put where the dialog's button will appear.
+    await opener.evaluate(
+      (button, at) => {
+        button.style.cssText = `position: fixed; z-index: 9; left: ${at.x}px; top: ${at.y}px`;
+      },
+      { x, y },
+    );
+    await page.mouse.click(x + 10, y + 10);
+    await expect(confirm).toBeVisible();
+    await page.mouse.click(x + 10, y + 10);
+    await expect(confirm).toBeEnabled();
+    await confirm.press("Enter");
+    await expect(page).toHaveURL(/run=manual/);
+    expect(mock.triggers).toHaveLength(1);
+  });
+
+  test("after Esc, a slow trigger is announced and leaves the page where it is", async ({ page }) => {
+    const form = await openTriggerForm(page, product.url, "dag_xcom");
+    const held = new Promise<Route>((resolve) => void page.route((url) => url.pathname === "/", resolve));
+    await form.getByRole("button", { name: "Trigger run" }).click();
+    const action = await held;
+    await page.keyboard.press("Escape");
+    await expect(form).toBeHidden();
+    await action.continue();
+    await expect(page.getByText("dag_xcom was triggered.")).toBeVisible();
+    await expect(page).toHaveURL(`${product.url}/`);
+  });
+
+  test("Run again says that the logical date is not copied", async ({ page }) => {
+    await page.goto(`${product.url}/run?${new URLSearchParams(RUN)}`);
+    await page.getByRole("button", { name: /^Run again/ }).click();
+    await expect(page.getByRole("dialog")).toContainText(/logical date, 2026-11-01.* is not copied/);
   });
 
   test("a paused DAG says first what would happen, and is unpaused only on request", async ({ page }) => {

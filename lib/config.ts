@@ -14,6 +14,8 @@ export interface AirflowAccess {
 export interface Config {
   /** The embedded database and runner stand in for Airflow. */
   demo: boolean;
+  /** The demo's folder. */
+  dataDir?: string;
   databaseUrl: string;
   databaseSchema?: string;
   airflow?: AirflowAccess;

@@ -29,6 +29,10 @@ export const runHref = (address: RunAddress) => withParams("/run", addressParams
 export const pullHref = (caller: RunAddress, more?: ParamChanges) =>
   withParams("/pull", { ...addressParams(caller), ...more });
 
+/** The tester on a call that reads this XCom. The page picks the caller. */
+export const pullOfHref = ({ dagId, runId, taskId, key, mapIndex }: XcomRow) =>
+  pullHref({ dagId, runId }, { task_ids: taskId, key, map_indexes: mapParam(mapIndex) });
+
 /** The query string that names a task's log, on `/logs` and in the API. */
 export function logQuery({ dagId, runId, taskId, mapIndex }: TaskRef, more?: ParamChanges): string {
   return withParams("", { ...addressParams({ dagId, runId, taskId, mapIndex }), ...more }).slice(1);

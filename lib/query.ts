@@ -23,6 +23,11 @@ export const word = <const Words extends readonly string[]>(words: Words) =>
     .meta({ enum: [...words] })
     .pipe(z.enum(words));
 
+export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER) {
+  const error = `it must be a whole number from ${least} to ${most}.`;
+  return z.coerce.number({ error }).int({ error }).min(least, { error }).max(most, { error });
+}
+
 /** An offset's plus sign, pasted into an address unencoded, arrives as a space. */
 export const runIdParameter = z
   .string()

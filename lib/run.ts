@@ -5,6 +5,8 @@ import type { RunRef } from "./xcom";
 export interface TaskState {
   taskId: string;
   mapIndex: number;
+  /** What `map_index_template` calls that index. */
+  mapName: string | null;
   /** Null until the scheduler gives it one. */
   state: string | null;
   tryNumber: number;

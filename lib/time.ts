@@ -83,3 +83,11 @@ export function formatTime(iso: string, zone: string): string {
   formatters.set(zone, formatter);
   return formatter.format(new Date(iso));
 }
+
+export function knownZone(zone: string): string {
+  try {
+    return new Intl.DateTimeFormat("en", { timeZone: zone.trim() }).resolvedOptions().timeZone;
+  } catch {
+    throw new AppError("bad_time", "it must be a time zone, such as UTC or Asia/Seoul.");
+  }
+}

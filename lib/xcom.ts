@@ -24,6 +24,8 @@ export interface ValueSummary {
 export interface XcomRow extends TaskRef, ValueSummary {
   /** Opaque and safe in a URL. */
   id: string;
+  /** What `map_index_template` calls its map index. */
+  mapName: string | null;
   key: string;
   /** ISO 8601 in UTC, with microseconds, like every time the database layer returns. */
   timestamp: string;

@@ -1,6 +1,7 @@
 import { ExampleCard } from "@/components/trigger/example-card";
 import { Notice } from "@/components/ui/notice";
 import { triggerableDags } from "@/db/queries/triggerable-dags";
+import { requireViewer } from "@/lib/auth/viewer";
 import { getConfig } from "@/lib/config";
 import { attempt } from "@/lib/errors";
 import { readExamples } from "@/lib/trigger/examples";
@@ -14,6 +15,7 @@ export default async function ExamplesPage() {
   const known = await attempt(() => triggerableDags({ ids: examples.map(({ dagId }) => dagId) }));
   const dags = new Map(known.ok ? known.value.map((dag) => [dag.dagId, dag]) : []);
   const problem = controlProblem();
+  const everyDag = known.ok && (await requireViewer().scope([])).everyDag;
   const absent = examples.length - dags.size;
   return (
     <div className="mx-auto flex w-full max-w-4xl flex-col gap-3 p-4 sm:p-8">
@@ -25,7 +27,10 @@ export default async function ExamplesPage() {
         </p>
       </header>
       {!known.ok && <Notice tone="error">{known.error.message}</Notice>}
-      {known.ok && absent > 0 && (
+      {known.ok && absent > 0 && !everyDag && (
+        <Notice>Examples without buttons are not among the DAGs that Airflow lets you read.</Notice>
+      )}
+      {everyDag && absent > 0 && (
         <Notice tone="warning">
           {dags.size === 0 ? "The examples are" : `${absent} of the examples ${absent === 1 ? "is" : "are"}`}{" "}
           not in this Airflow. Run <code className="font-semibold">xcom-browser examples DIR</code>, where DIR

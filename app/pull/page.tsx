@@ -6,7 +6,8 @@ import { Empty, Notice } from "@/components/ui/notice";
 import { findCaller } from "@/db/queries/pull-facts";
 import { runFlow } from "@/db/queries/run-flow";
 import { attempt } from "@/lib/errors";
-import { parseTaskQuery } from "@/lib/flow/request";
+import { likeliestReader } from "@/lib/flow/graph";
+import { parseRunQuery, parseTaskQuery } from "@/lib/flow/request";
 import { ARGUMENT_NAMES } from "@/lib/pull/call";
 import { parsePullQuery } from "@/lib/pull/request";
 import { type PageSearchParams, toSearchParams } from "@/lib/query";
@@ -16,9 +17,11 @@ export const metadata = { title: "Pull tester" };
 
 export default async function PullPage({ searchParams }: { searchParams: Promise<PageSearchParams> }) {
   const params = toSearchParams(await searchParams);
-  const loaded = await attempt(() => {
-    const address = parseTaskQuery(params);
-    return Promise.all([findCaller(address), runFlow(address)]);
+  const loaded = await attempt(async () => {
+    const flow = await runFlow(parseRunQuery(params));
+    const producer = params.get("task_ids")?.trim();
+    if (producer && !params.get("task")) params.set("task", likeliestReader(flow.edges, producer));
+    return [await findCaller(parseTaskQuery(params)), flow] as const;
   });
   if (!loaded.ok) return <NoRun title="The pull tester starts from a task of a run" problem={loaded.error} />;
   const [caller, flow] = loaded.value;
@@ -26,7 +29,7 @@ export default async function PullPage({ searchParams }: { searchParams: Promise
   const answer = asked ? await attempt(() => answerPull(caller, parsePullQuery(params))) : undefined;
   return (
     <>
-      <PullHeader caller={caller} />
+      <PullHeader caller={caller} tasks={flow.tasks.map(({ taskId }) => taskId)} query={params.toString()} />
       <div className="grid gap-x-8 gap-y-4 p-3 md:grid-cols-[26rem_1fr] md:p-5">
         <PullForms
           key={params.toString()}

@@ -1,11 +1,17 @@
 import { opendir } from "node:fs/promises";
 import { parseDatabaseUrl, placeOf } from "@/db/database-url";
 import { databaseStatus } from "@/db/queries/database-status";
+import { lastStartedRun, tasksWithLogs } from "@/db/queries/recent-work";
+import { taskLogFacts } from "@/db/queries/task-log-facts";
+import { layoutName, read } from "@/db/read";
 import { type AirflowCheck, checkAirflow } from "@/lib/airflow/check";
-import { type DagSet, requireViewer, type Scope, type Viewer } from "@/lib/auth/viewer";
+import { airflowClient } from "@/lib/airflow/client";
+import { requireSameRun } from "@/lib/airflow/same-airflow";
+import { type DagSet, OPERATOR, requireViewer, type Scope, type Viewer, withViewer } from "@/lib/auth/viewer";
 import { type Config, getConfig } from "@/lib/config";
-import { attempt, type Outcome } from "@/lib/errors";
+import { AppError, attempt, type Outcome } from "@/lib/errors";
 import { plural } from "@/lib/format";
+import { openLog } from "@/lib/logs/open";
 
 export interface Finding {
   subject: string;
@@ -14,6 +20,10 @@ export interface Finding {
   detail: string;
 }
 
+const NOT_THE_SAME = {
+  state: "failed",
+  detail: "Runs would start in another Airflow, and edits are refused.",
+} as const;
 const ENGINE_NAMES = { postgres: "Postgres", mysql: "MySQL", sqlite: "SQLite" };
 
 async function database({ demo, databaseUrl }: Config, showsPlaces: boolean): Promise<Finding[]> {
@@ -39,6 +49,43 @@ function version({ demo, airflow }: Config, api: AirflowCheck): Omit<Finding, "s
   return { state: "failed", detail: api.problem?.message ?? "" };
 }
 
+async function holdsNoLog(logsDir: string): Promise<boolean> {
+  const tasks = await tasksWithLogs();
+  for (const task of tasks) {
+    const { bytes, source } = await openLog(await read((db) => taskLogFacts(db, task)), { logsDir });
+    await bytes.close();
+    if (source) return false;
+  }
+  return tasks.length > 0;
+}
+
+async function folderFault(logsDir: string): Promise<string | undefined> {
+  try {
+    await (await opendir(logsDir)).close();
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    return code === "ENOENT" ? "does not exist" : `cannot be read (${code})`;
+  }
+  // A database that cannot be read has its own finding.
+  const empty = await attempt(() => withViewer(OPERATOR, () => holdsNoLog(logsDir)));
+  return empty.ok && empty.value ? "holds none of the logs of this Airflow's last runs" : undefined;
+}
+
+/** Why the API and the database cannot be the same Airflow's, where that can be told. */
+async function mismatch({ airflow }: Config, api: AirflowCheck): Promise<string | undefined> {
+  if (!airflow || !api.version) return undefined;
+  const found = await attempt(async () => {
+    const layout = await layoutName();
+    if (layout[0] !== api.version?.[0]) {
+      const message = `The API is of Airflow ${api.version}, but the database has the tables of ${layout}. Check that --database-url and --airflow-url name the same Airflow.`;
+      throw new AppError("other_airflow", message);
+    }
+    const run = await lastStartedRun();
+    if (run) await requireSameRun(airflowClient(airflow), run);
+  });
+  return !found.ok && found.error.code === "other_airflow" ? found.error.message : undefined;
+}
+
 async function logs(
   { logsDir }: Config,
   api: AirflowCheck,
@@ -55,15 +102,10 @@ async function logs(
         };
   }
   const folder = showsPlaces ? logsDir : "the log folder";
-  try {
-    await (await opendir(logsDir)).close();
-    return { state: "ok", detail: `From ${folder}${viaApi ? ", else from Airflow's REST API" : ""}` };
-  } catch (error) {
-    const cause = `${folder} cannot be read (${(error as NodeJS.ErrnoException).code})`;
-    return viaApi
-      ? { state: "ok", detail: `From Airflow's REST API, because ${cause}.` }
-      : { state: "failed", detail: `${cause}. Check --logs-dir.` };
-  }
+  const fault = await folderFault(logsDir);
+  const meanwhile = viaApi ? " Logs come from Airflow's REST API meanwhile." : "";
+  if (fault) return { state: "failed", detail: `${folder} ${fault}. Check --logs-dir.${meanwhile}` };
+  return { state: "ok", detail: `From ${folder}${viaApi ? ", else from Airflow's REST API" : ""}` };
 }
 
 function triggering(
@@ -113,11 +155,12 @@ export async function findings(): Promise<Finding[]> {
   const [found, checked] = await Promise.all([database(config, showsPlaces), checkAirflow()]);
   // With sign-in the command has no credentials of its own to try: people bring theirs.
   const api = config.signIn && checked.version ? { ...checked, credentialsWork: true } : checked;
+  const other = await mismatch(config, api);
   return [
     ...found,
-    { subject: "Airflow", ...version(config, api) },
+    { subject: "Airflow", ...(other ? { state: "failed", detail: other } : version(config, api)) },
     { subject: "Logs", ...(await logs(config, api, showsPlaces)) },
-    { subject: "Triggering", ...triggering(config, api) },
+    { subject: "Triggering", ...(other && !config.readOnly ? NOT_THE_SAME : triggering(config, api)) },
     { subject: "Sign-in", ...(await signIn(config, viewer, scope)) },
     ...config.notices.map((detail): Finding => ({ subject: "Setting", state: "failed", detail })),
   ];

@@ -1,4 +1,4 @@
-import type { Change, Diff, Side } from "@/lib/diff/types";
+import type { Change, Diff, Passage, Side } from "@/lib/diff/types";
 import { formatCount } from "@/lib/format";
 import { Notice } from "../ui/notice";
 
@@ -18,7 +18,28 @@ export function SideLine({ when, text }: Pick<Side, "text"> & { when: keyof type
   );
 }
 
-function ChangeItem({ kind, path, before, after, secret }: Change) {
+function PassageLine({ line, parts }: Passage) {
+  return (
+    <div className="flex gap-2 px-2 py-0.5">
+      <span className="shrink-0 text-muted select-none">line {line}</span>
+      <span className="min-w-0 font-mono whitespace-pre-wrap wrap-anywhere">
+        {parts.map(({ kind, text }, at) => {
+          const Tag = kind === "added" ? "ins" : kind === "removed" ? "del" : "span";
+          const { look = "", colour = "" } =
+            { added: SIDES.after, removed: SIDES.before, same: undefined }[kind] ?? {};
+          return (
+            // biome-ignore lint/suspicious/noArrayIndexKey: the parts of one line never move
+            <Tag key={at} className={`${look} ${colour}`}>
+              {text}
+            </Tag>
+          );
+        })}
+      </span>
+    </div>
+  );
+}
+
+function ChangeItem({ kind, path, before, after, secret, passages, passageCount = 0 }: Change) {
   const retyped = before?.type && after?.type && before.type !== after.type;
   return (
     <li className="grid gap-x-3 gap-y-1 px-3 py-1.5 @2xl:grid-cols-[minmax(0,1fr)_minmax(0,2fr)]">
@@ -28,8 +49,14 @@ function ChangeItem({ kind, path, before, after, secret }: Change) {
         {retyped && <span className="tag text-warn">{`${before.type} → ${after.type}`}</span>}
       </div>
       <div className="flex flex-col gap-0.5">
-        {before && <SideLine when="before" text={before.text} />}
-        {after && <SideLine when="after" text={after.text} />}
+        {before && !passages && <SideLine when="before" text={before.text} />}
+        {after && !passages && <SideLine when="after" text={after.text} />}
+        {passages?.map((passage) => (
+          <PassageLine key={passage.line} {...passage} />
+        ))}
+        {passages && passageCount > passages.length && (
+          <p className="px-2 text-muted">And {formatCount(passageCount - passages.length)} more places.</p>
+        )}
       </div>
     </li>
   );

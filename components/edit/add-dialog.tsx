@@ -2,6 +2,7 @@
 
 import { useState } from "react";
 import type { BlankDraft, ChangeAction } from "@/lib/edit/types";
+import { withParams } from "@/lib/url";
 import { CLEAR_FILTERS, useGridLocation } from "../grid/grid-location";
 import { Dialog } from "../ui/dialog";
 import { NameInput, type NameInputSpec } from "../ui/name-input";
@@ -52,7 +53,8 @@ function AddForm({ action, onClose, hasLoops }: AddDialogProps & { hasLoops: boo
 }
 
 export function AddDialog(props: AddDialogProps) {
-  const { data, error } = useApi<BlankDraft>("/api/xcoms/draft");
+  const dag = useGridLocation().params.get("dag");
+  const { data, error } = useApi<BlankDraft>(withParams("/api/xcoms/draft", { dag }));
   return (
     <Dialog title="Add an XCom" wide onClose={props.onClose}>
       {error && <Notice tone="error">{error.message}</Notice>}

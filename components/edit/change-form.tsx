@@ -1,6 +1,7 @@
 "use client";
 
 import { type ReactNode, useState, useTransition } from "react";
+import { refusalOf } from "@/lib/action-refusal";
 import type { Diff } from "@/lib/diff/types";
 import type { ChangeAction, ChangeResult, XcomChange } from "@/lib/edit/types";
 import type { Problem } from "@/lib/errors";
@@ -35,7 +36,7 @@ export function ChangeForm({ change, action, onDone, remedy, children }: ChangeF
   const reviewed = diff !== undefined || change.kind === "delete";
 
   const submit = async () => {
-    const outcome = await action({ ...change, preview: !reviewed }).catch(() => undefined);
+    const outcome = await action({ ...change, preview: !reviewed }).catch(refusalOf);
     if (!outcome?.ok) setAnswer({ asked, error: outcome?.error ?? UNANSWERED });
     else if (outcome.value.done) onDone(outcome.value);
     else setAnswer({ asked, diff: outcome.value.diff });

@@ -48,6 +48,7 @@ export function Size({ row: { bytes, bytesEstimated } }: { row: XcomRow }) {
 export function RowTags({ row }: { row: GridRow }) {
   const tags = [
     row.internal && "Airflow's own",
+    row.mapName,
     row.iteration !== null && `iteration ${row.iteration}`,
     row.earlierTry !== null && `earlier try ${row.earlierTry}`,
     row.gap && `no value at index ${row.gap}`,
@@ -55,7 +56,7 @@ export function RowTags({ row }: { row: GridRow }) {
   return tags.map(
     (tag) =>
       tag && (
-        <span key={tag} className="tag float-right ml-1.5 leading-4">
+        <span key={tag} className="tag float-right ml-1.5 max-w-48 truncate leading-4">
           {tag}
         </span>
       ),

@@ -3,12 +3,16 @@
 import Link from "next/link";
 import type { Problem } from "@/lib/errors";
 import { FILTER_PARAMS } from "@/lib/grid/filter";
+import { useHidesXcoms, useSeesAllXcoms, XCOMS_HIDDEN } from "../shell/scope";
 import { Button, buttonClass } from "../ui/button";
 import { Empty, Notice } from "../ui/notice";
 import { CLEAR_FILTERS, pickParams, useGridLocation } from "./grid-location";
 
 export function NoRows({ query }: { query: URLSearchParams }) {
   const { go } = useGridLocation();
+  const hidden = useHidesXcoms(query.get("dag"));
+  const seesAll = useSeesAllXcoms();
+  if (hidden) return <Empty title="No XComs that you may read">{XCOMS_HIDDEN}</Empty>;
   if (query.has("cursor")) {
     return (
       <Empty title="No more XComs this way">
@@ -21,12 +25,15 @@ export function NoRows({ query }: { query: URLSearchParams }) {
       <Empty title="No XCom matches">
         <p>
           A task that returns None, or has not run yet, leaves no XCom.
+          {!seesAll && " Only the DAGs that you may read are searched."}
           {query.has("q") && " Masked secrets are not searched."}
         </p>
         <Button onClick={() => go(CLEAR_FILTERS)}>Clear the filters</Button>
       </Empty>
     );
   }
+  if (!seesAll)
+    return <Empty title="No XComs that you may read">The DAGs that Airflow shows you hold none.</Empty>;
   return (
     <Empty title="No XComs yet">
       <p>They appear here once a task returns a value or calls xcom_push.</p>

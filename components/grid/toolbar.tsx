@@ -2,7 +2,7 @@
 
 import { Columns3, Download, ListFilter, RefreshCw } from "lucide-react";
 import type { ReactNode } from "react";
-import { FILTER_PARAMS, NAME_FIELDS } from "@/lib/grid/filter";
+import { FILTER_PARAMS, NAME_FIELDS, VALUE_PARAMS } from "@/lib/grid/filter";
 import { withParams } from "@/lib/url";
 import { AddButton } from "../edit/edit-buttons";
 import { Button, buttonClass } from "../ui/button";
@@ -73,6 +73,7 @@ export function Toolbar({ keepsEarlierTries, actions }: { keepsEarlierTries: boo
         <Menu label={label(<Download size={14} />, "Export")}>
           <p className="mb-2 text-muted">
             Every row that matches the filters, with its whole value. Secrets stay masked.
+            {VALUE_PARAMS.some((name) => params.has(name)) && " Values too large to search are left out."}
           </p>
           <div className="flex gap-2">
             <a className={buttonClass()} href={withParams("/api/xcoms/export", { format: "csv" }, exported)}>

@@ -2,7 +2,7 @@
 
 import { useRouter } from "next/navigation";
 import { plural } from "@/lib/format";
-import type { HistoryRow } from "@/lib/history/types";
+import { earliestFirst, type HistoryRow } from "@/lib/history/types";
 import { xcomHref } from "@/lib/links";
 import { formatTime } from "@/lib/time";
 import { seriesOf } from "@/lib/values/series";
@@ -30,7 +30,7 @@ export function HistoryChart({ rows, isWindow }: { rows: HistoryRow[]; isWindow:
   if (rows.some((row) => row.mapIndex !== rows[0]?.mapIndex))
     return <p className="border-b px-3 py-2 text-muted">Name one map index to see a chart.</p>;
 
-  const oldestFirst = rows.toSorted((a, b) => a.runNumber - b.runNumber);
+  const oldestFirst = rows.toSorted(earliestFirst);
   const paths = new Set(rows.flatMap((row) => Object.keys(row.numbers ?? {})));
   const fields = [...[...paths].slice(0, MAX_FIELDS).map((path) => path || WHOLE), SIZE];
   const field = fields.find((name) => name === url.get("field")) ?? fields[0] ?? SIZE;
@@ -38,7 +38,7 @@ export function HistoryChart({ rows, isWindow }: { rows: HistoryRow[]; isWindow:
   const series = seriesOf(sequence("list", items));
   const timeAt = (at: number) => {
     const row = oldestFirst.at(at);
-    return row ? formatTime(row.logicalDate ?? row.timestamp, zone) : "";
+    return row ? formatTime(row.runAfter, zone) : "";
   };
   const unread = rows.filter((row) => (field === SIZE ? row.bytesEstimated : !row.numbers)).length;
   return (

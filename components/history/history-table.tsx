@@ -1,7 +1,7 @@
 "use client";
 
 import Link from "next/link";
-import type { HistoryRow, MissingRun } from "@/lib/history/types";
+import { earliestFirst, type HistoryRow, type MissingRun } from "@/lib/history/types";
 import { diffHref, runGridHref, xcomHref } from "@/lib/links";
 import { UNMAPPED } from "@/lib/xcom";
 import { RowTags, Size } from "../grid/columns";
@@ -20,7 +20,7 @@ interface HistoryTableProps {
 const WIDE_ONLY = "@max-3xl:hidden";
 
 export function HistoryTable({ dagId, rows, missing, openId, picked, onPick }: HistoryTableProps) {
-  const lines = [...rows, ...missing].sort((a, b) => b.runNumber - a.runNumber);
+  const lines = [...rows, ...missing].sort((a, b) => earliestFirst(b, a));
   const valueLine = (row: HistoryRow) => (
     <tr key={row.id} aria-current={row.id === openId || undefined}>
       <td className="text-clip!">
@@ -34,7 +34,7 @@ export function HistoryTable({ dagId, rows, missing, openId, picked, onPick }: H
       </td>
       <td>
         <Link prefetch={false} className="link" href={xcomHref(row)}>
-          <Time iso={row.logicalDate ?? row.timestamp} />
+          <Time iso={row.runAfter} />
         </Link>
       </td>
       <td className={`font-mono text-muted ${WIDE_ONLY}`}>{row.runId}</td>
@@ -88,8 +88,8 @@ export function HistoryTable({ dagId, rows, missing, openId, picked, onPick }: H
             <th className="w-8">
               <span className="sr-only">Pick</span>
             </th>
-            <th className="w-36" title="The logical date, or the time pushed where the run has none">
-              Date
+            <th className="w-36" title="When the run was due">
+              Due
             </th>
             <th className={`w-80 ${WIDE_ONLY}`}>Run</th>
             <th className="w-18">Change</th>

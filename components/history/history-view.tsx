@@ -3,8 +3,9 @@
 import Link from "next/link";
 import { type ReactNode, useState } from "react";
 import { plural } from "@/lib/format";
-import type { History, HistoryRow } from "@/lib/history/types";
+import { earliestFirst, type History, type HistoryRow } from "@/lib/history/types";
 import { diffHref } from "@/lib/links";
+import { useHidesXcoms, XCOMS_HIDDEN } from "../shell/scope";
 import { Button, buttonClass } from "../ui/button";
 import { Empty } from "../ui/notice";
 import { useUrlState } from "../ui/use-url-state";
@@ -25,6 +26,8 @@ export function HistoryView({ history, older = false, openId, children }: Histor
   const [url, setUrl] = useUrlState();
   const [picked, setPicked] = useState<HistoryRow[]>([]);
   const { rows, next, missing, missingCount } = history;
+  const hidden = useHidesXcoms(url.get("dag"));
+  if (rows.length === 0 && hidden) return <Empty title="No XComs that you may read">{XCOMS_HIDDEN}</Empty>;
   if (rows.length === 0 && !next && !older) {
     return (
       <Empty title="No run has this value">
@@ -37,7 +40,7 @@ export function HistoryView({ history, older = false, openId, children }: Histor
   }
   const changesOnly = url.get("only") === "changes";
   const changes = rows.filter((row) => row.changed);
-  const [before, after] = picked.toSorted((a, b) => a.runNumber - b.runNumber);
+  const [before, after] = picked.toSorted(earliestFirst);
   const toggle = (row: HistoryRow) =>
     setPicked(picked.includes(row) ? picked.filter((other) => other !== row) : [...picked.slice(-1), row]);
   return (

@@ -1,8 +1,8 @@
 import clsx from "clsx";
 import { type MouseEvent, useState } from "react";
 import { formatCount } from "@/lib/format";
+import { clockOf, LEVEL_LABELS } from "@/lib/logs/text";
 import type { Level, LogLine } from "@/lib/logs/types";
-import { formatTime } from "@/lib/time";
 import { usePreferences } from "../ui/preferences";
 import { setUrlState } from "../ui/use-url-state";
 import { LogText } from "./log-text";
@@ -11,12 +11,12 @@ import { LogText } from "./log-text";
 const SHORT_CHARACTERS = 2000;
 const SHORT_TRACEBACK_CHARACTERS = 20_000;
 
-const LEVEL_LOOKS: Record<Level, { label: string; colour: string; row?: string }> = {
-  debug: { label: "DEBUG", colour: "text-muted" },
-  info: { label: "INFO", colour: "text-muted" },
-  warning: { label: "WARN", colour: "text-warn", row: "bg-warn-soft/60" },
-  error: { label: "ERROR", colour: "text-bad", row: "bg-bad-soft/60" },
-  critical: { label: "CRIT", colour: "text-bad", row: "bg-bad-soft/60" },
+const LEVEL_LOOKS: Record<Level, { colour: string; row?: string }> = {
+  debug: { colour: "text-muted" },
+  info: { colour: "text-muted" },
+  warning: { colour: "text-warn", row: "bg-warn-soft/60" },
+  error: { colour: "text-bad", row: "bg-bad-soft/60" },
+  critical: { colour: "text-bad", row: "bg-bad-soft/60" },
 };
 
 export interface RowView {
@@ -60,10 +60,10 @@ export function LogRow({ line, chosen, view }: { line: LogLine; chosen: boolean;
         title={["Link to this line", time, origin].filter(Boolean).join("\n")}
         className="w-[8ch] shrink-0 self-start text-muted select-none hover:underline"
       >
-        {time ? clock(time, zone) : "·"}
+        {time ? <LogText text={clockOf(time, zone)} find={view.find} /> : "·"}
       </a>
       <span className={clsx("w-[5ch] shrink-0 select-none", look?.colour, !look?.row && "max-sm:hidden")}>
-        {look?.label}
+        {level && <LogText text={LEVEL_LABELS[level]} find={view.find} />}
       </span>
       <div
         className={clsx(
@@ -87,10 +87,4 @@ export function LogRow({ line, chosen, view }: { line: LogLine; chosen: boolean;
       </div>
     </div>
   );
-}
-
-/** A time that has no zone is shown as written. */
-function clock(time: string, zone: string): string {
-  const known = time.endsWith("Z") && !Number.isNaN(Date.parse(time));
-  return (known ? formatTime(time, zone) : time).slice(11, 19);
 }

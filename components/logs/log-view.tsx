@@ -6,6 +6,7 @@ import { logHref, logQuery } from "@/lib/links";
 import type { TaskRef } from "@/lib/xcom";
 import { Button } from "../ui/button";
 import { Loading, Notice } from "../ui/notice";
+import { usePreferences } from "../ui/preferences";
 import { useUrlState } from "../ui/use-url-state";
 import { LogFooter } from "./log-footer";
 import { LogLines } from "./log-lines";
@@ -27,6 +28,7 @@ export function LogView({ task, attemptId }: LogViewProps) {
 
 function TaskLog({ task, attemptId: attempt }: LogViewProps) {
   const [params, setUrl] = useUrlState();
+  const [{ zone }] = usePreferences();
   const [options, setOptions] = useState({ wrap: true, foldChatter: true, reveal: false });
   const line = /^\d{1,15}$/.test(params.get("line") ?? "") ? Number(params.get("line")) : null;
   const level = params.get("level")?.trim().toLowerCase() ?? "";
@@ -61,15 +63,15 @@ function TaskLog({ task, attemptId: attempt }: LogViewProps) {
         onChange={change}
       >
         <LogSearchBox
-          query={page && find ? logQuery(task, { ...shown, level, reveal, find }) : ""}
+          query={page && find ? logQuery(task, { ...shown, level, reveal, find, zone }) : ""}
           size={page?.size ?? 0}
           find={find}
           line={line}
         />
       </LogToolbar>
-      {log.shortened && (
+      {log.replaced && (
         <Notice tone="warning" className="m-2">
-          The log became shorter while it was open, so it was cut or replaced. This is what it holds now.
+          The log was cut or replaced while it was open. This is what it holds now.
         </Notice>
       )}
       {error && (

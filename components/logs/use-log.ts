@@ -3,7 +3,7 @@ import { fetchApi } from "@/components/ui/use-api";
 import type { Problem } from "@/lib/errors";
 import { appendWindow, MAX_HELD_LINES, prependWindow } from "@/lib/logs/folds";
 import type { LogPage } from "@/lib/logs/types";
-import { withParams } from "@/lib/url";
+import { type ParamChanges, withParams } from "@/lib/url";
 
 const FOLLOW_INTERVAL_MS = 1000;
 /** A reader at the end who is further behind than this skips to the new end. */
@@ -19,13 +19,13 @@ export function useLog(query: string, line: number | null, following: RefObject<
   const [held, setHeld] = useState<{ query: string; page: LogPage }>();
   const [error, setError] = useState<Problem>();
   const [busy, setBusy] = useState(false);
-  const [shortenedQuery, setShortenedQuery] = useState<string>();
+  const [replacedQuery, setReplacedQuery] = useState<string>();
   const pending = useRef<AbortController>(null);
   const page = held && answers(held, query) ? held.page : undefined;
 
   /** One request at a time: a newer one cancels the older. */
   const load = useCallback(
-    async (work: (get: (position?: Record<string, number>) => Promise<LogPage>) => Promise<LogPage>) => {
+    async (work: (get: (position?: ParamChanges) => Promise<LogPage>) => Promise<LogPage>) => {
       pending.current?.abort();
       const request = new AbortController();
       pending.current = request;
@@ -51,7 +51,11 @@ export function useLog(query: string, line: number | null, following: RefObject<
   const open = (at: number | null) => load((get) => get(at === null ? {} : { line: at }));
   const earlier = () => {
     if (!page || pending.current) return;
-    load(async (get) => prependWindow(page, await get({ try: page.try, before: page.start })));
+    load(async (get) => {
+      const before = await get({ try: page.try, before: page.start, seen: page.mark });
+      if (before.replaced) setReplacedQuery(query);
+      return before.replaced ? get() : prependWindow(page, before);
+    });
   };
   const later = () => {
     if (!page || pending.current) return;
@@ -60,11 +64,12 @@ export function useLog(query: string, line: number | null, following: RefObject<
       // Only a reader at the end moves on to a retry.
       const next = await get({
         after: page.resume,
+        seen: page.mark,
         ...(page.live && following.current ? {} : { try: page.try }),
       });
       const sameLog = next.try === page.try && next.source?.kind === page.source?.kind;
-      if (sameLog && next.size < page.size) setShortenedQuery(query);
-      const replaced = !sameLog || next.size < page.size;
+      if (sameLog && next.replaced) setReplacedQuery(query);
+      const replaced = !sameLog || next.replaced;
       const behind = following.current && next.size - next.end > MAX_LAG_BYTES;
       return replaced || behind ? get() : appendWindow(page, next);
     });
@@ -93,7 +98,7 @@ export function useLog(query: string, line: number | null, following: RefObject<
   return {
     page,
     lastPage: held?.page,
-    shortened: shortenedQuery === query,
+    replaced: replacedQuery === query,
     error,
     busy,
     open,

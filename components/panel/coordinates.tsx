@@ -23,7 +23,11 @@ export function Coordinates({ row }: { row: XcomRow }) {
   const facts: [string, ReactNode][] = [
     ["DAG", filter(row.dagId, { dag: row.dagId })],
     ["Task", filter(row.taskId, { task: row.taskId })],
-    ["Map index", row.mapIndex !== UNMAPPED && filter(row.mapIndex, { map: row.mapIndex })],
+    [
+      "Map index",
+      row.mapIndex !== UNMAPPED &&
+        filter(row.mapName ? `${row.mapIndex} (${row.mapName})` : row.mapIndex, { map: row.mapIndex }),
+    ],
     ["Run", filter(row.runId, { dag: row.dagId, run: row.runId })],
     ["Pushed", <Time key="pushed" iso={row.timestamp} withZone />],
     ["Logical date", row.logicalDate && <Time key="logical" iso={row.logicalDate} withZone />],

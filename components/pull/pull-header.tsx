@@ -5,8 +5,9 @@ import { taskLabel } from "@/lib/run";
 import { withParams } from "@/lib/url";
 import { TaskAirflowLinks } from "../run/airflow-links";
 import { StateBadge } from "../ui/state-badge";
+import { CallerPicker } from "./caller-picker";
 
-export function PullHeader({ caller }: { caller: Caller }) {
+export function PullHeader({ caller, tasks, query }: { caller: Caller; tasks: string[]; query: string }) {
   const { dagId, runId } = caller;
   const crumbs = [
     [dagId, withParams("/runs", { dag: dagId })],
@@ -25,7 +26,8 @@ export function PullHeader({ caller }: { caller: Caller }) {
         </span>
       ))}
       <StateBadge state={caller.state} />
-      <span className="flex md:ml-auto">
+      <span className="flex flex-wrap gap-x-2 md:ml-auto">
+        <CallerPicker caller={caller.taskId} tasks={tasks} query={query} />
         <TaskAirflowLinks task={caller} />
       </span>
     </div>

@@ -99,7 +99,7 @@ export function InstancePicker({ task, detail: { instance, indexes }, onPick }: 
       </div>
       {indexes.length > 0 && (
         <ul ref={list} aria-label="Map indexes" className="max-h-44 overflow-auto rounded-md border">
-          {indexes.map(({ mapIndex, state, row }) => (
+          {indexes.map(({ mapIndex, mapName, state, row }) => (
             <li key={mapIndex}>
               <button
                 type="button"
@@ -108,6 +108,7 @@ export function InstancePicker({ task, detail: { instance, indexes }, onPick }: 
                 className="flex h-6 w-full items-center gap-2 px-2 text-left font-mono hover:bg-hover aria-[current]:bg-accent-soft"
               >
                 <span className="min-w-8 shrink-0 text-right">{mapIndex}</span>
+                {mapName && <span className="max-w-[35%] shrink-0 truncate">{mapName}</span>}
                 <StateBadge state={state} iconOnly={state === "success"} />
                 <span className="max-w-[45%] shrink-0 truncate text-accent empty:hidden">{row?.key}</span>
                 {row ? (

@@ -1,6 +1,6 @@
 import { CircleHelp, Workflow } from "lucide-react";
 import Link from "next/link";
-import { pullHref, runHref } from "@/lib/links";
+import { pullOfHref, runHref } from "@/lib/links";
 import type { XcomRow } from "@/lib/xcom";
 import { buttonClass } from "../ui/button";
 import { TaskAirflowLinks } from "./airflow-links";
@@ -12,7 +12,7 @@ export function TaskLinks({ row }: { row: XcomRow }) {
       <Link prefetch={false} href={runHref(row)} className={buttonClass("quiet")}>
         <Workflow size={13} /> Run page
       </Link>
-      <Link prefetch={false} href={pullHref(row)} className={buttonClass("quiet")}>
+      <Link prefetch={false} href={pullOfHref(row)} className={buttonClass("quiet")}>
         <CircleHelp size={13} /> Test a pull
       </Link>
       <TaskAirflowLinks task={row} />

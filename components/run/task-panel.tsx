@@ -59,6 +59,7 @@ export function TaskPanel({ flow, taskId, task, onSelect, onClose }: TaskPanelPr
     <SidePanel aria-label="Task details" aria-busy={loading} className="md:w-[max(26rem,42%)]">
       <div className="flex items-center gap-2 py-1.5 pr-1.5 pl-3">
         <h2 className="truncate font-mono font-semibold">{instance ? taskLabel(instance) : taskId}</h2>
+        {instance?.mapName && <span className="tag truncate">{instance.mapName}</span>}
         {instance && <StateBadge state={instance.state} />}
         <ClosePanelButton className="ml-auto" onClick={onClose} />
       </div>

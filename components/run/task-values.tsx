@@ -5,6 +5,7 @@ import { pullHref, runGridHref } from "@/lib/links";
 import { callText } from "@/lib/pull/call";
 import { type TaskState, taskLabel } from "@/lib/run";
 import type { RunRef } from "@/lib/xcom";
+import { useHidesXcoms, XCOMS_HIDDEN } from "../shell/scope";
 import { Fields } from "./fields";
 import { XcomLink } from "./xcom-link";
 
@@ -46,7 +47,8 @@ function AllInGrid({
 }
 
 function Input({ task, input, onSelect }: Omit<TaskValuesProps, "detail"> & { input: TaskInput }) {
-  const { taskId, key, via, field, rows, more, elsewhere, call } = input;
+  const { taskId, key, via, field, rows, more, elsewhere, call, received } = input;
+  const hidesXcoms = useHidesXcoms(task.dagId);
   return (
     <li className="flex flex-col">
       <p className="text-xs leading-6 text-muted wrap-anywhere">
@@ -59,11 +61,24 @@ function Input({ task, input, onSelect }: Omit<TaskValuesProps, "detail"> & { in
           `${taskId ?? "a task that is not named"}${elsewhere ? " in another DAG or run" : ""}`
         )}
         , {field === "expand" ? "expanded over" : `${VIA[via]} ${field}`}.{" "}
-        {rows?.length === 0 && <span className="text-warn">No such XCom. </span>}
+        {rows?.length === 0 && !hidesXcoms && <span className="text-warn">No such XCom. </span>}
         <Link prefetch={false} href={pullHref(task, { call: call && callText(call) })} className="link">
           {rows?.length === 0 ? "Why?" : "Test this pull"}
         </Link>
       </p>
+      {received && (
+        <Link
+          prefetch={false}
+          href={runGridHref(received.row, { xcom: received.row.id, path: received.path })}
+          className="flex gap-2 rounded bg-accent-soft px-1 text-xs leading-6 hover:underline"
+        >
+          <span className="shrink-0">This instance received</span>
+          <span className="truncate font-mono">{received.preview}</span>
+        </Link>
+      )}
+      {via === "expand" && !received && task.mapIndex >= 0 && !!rows?.length && (
+        <Note>Which item this instance received is not known here. Its rendered fields may show it.</Note>
+      )}
       {rows?.map((row) => (
         <XcomLink key={row.id} row={row} label={taskLabel({ ...row, taskId: "" }).trim()} />
       ))}
@@ -74,6 +89,7 @@ function Input({ task, input, onSelect }: Omit<TaskValuesProps, "detail"> & { in
 
 export function TaskValues({ task, detail, onSelect }: TaskValuesProps) {
   const { inputs, outputs, rendered } = detail;
+  const hidesXcoms = useHidesXcoms(task.dagId);
   return (
     <div className="flex flex-col gap-4 overflow-auto p-3">
       <Part title="Inputs">
@@ -95,7 +111,7 @@ export function TaskValues({ task, detail, onSelect }: TaskValuesProps) {
         </ul>
       </Part>
       <Part title="Outputs">
-        {outputs.length === 0 && <Note>No XComs.</Note>}
+        {outputs.length === 0 && <Note>{hidesXcoms ? XCOMS_HIDDEN : "No XComs."}</Note>}
         <div>
           {outputs.map((row) => (
             <XcomLink key={row.id} row={row} label={row.key} />

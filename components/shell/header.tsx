@@ -10,6 +10,7 @@ import { Button } from "../ui/button";
 import { usePreferences } from "../ui/preferences";
 import { useShortcuts } from "../ui/use-shortcuts";
 import { PAGES } from "./pages";
+import { useStrayClicks } from "./use-stray-clicks";
 
 const HelpDialog = dynamic(() => import("./help-dialog").then((module) => module.HelpDialog));
 const Palette = dynamic(() => import("./palette").then((module) => module.Palette));
@@ -33,6 +34,7 @@ export function Header({ demo, readOnly, user, signedOut }: HeaderProps) {
   const [{ theme, zone }, change] = usePreferences();
   const [dialog, setDialog] = useState<"help" | "palette">();
   useShortcuts({ "?": () => setDialog("help"), "Mod+k": () => signedOut || setDialog("palette") });
+  useStrayClicks();
   const { Icon, next } = THEMES[theme];
   return (
     <header className="flex shrink-0 flex-wrap items-center gap-x-3 border-b px-3 py-1.5">

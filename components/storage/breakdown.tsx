@@ -83,7 +83,7 @@ function LargestTable({ report }: { report: StorageReport }) {
     <table className="data-table table-fixed">
       <thead>
         <tr>
-          <th>{report.estimated ? "Largest in the sample" : "Largest"}, as stored</th>
+          <th>{report.estimated ? "Largest in the sample" : "Largest"}</th>
           <th className="max-md:hidden">Run</th>
           <th className={FIGURE}>Serialized</th>
           <th className={WIDE_FIGURE}>Stored</th>

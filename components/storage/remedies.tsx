@@ -1,22 +1,25 @@
 "use client";
 
 import { useState } from "react";
+import { checked } from "@/lib/errors";
 import { formatBytes } from "@/lib/format";
-import { cleanCommand, daysAfter, pushedBefore } from "@/lib/storage/growth";
+import { cleanCommand, dayOf, daysAfter, pushedBefore } from "@/lib/storage/growth";
 import type { StorageReport } from "@/lib/storage/types";
 import { CopyButton } from "../ui/copy-button";
 import { setUrlState, useUrlState } from "../ui/use-url-state";
 import { figuresOf } from "./figures";
 
 const KEPT_DAYS = 90;
-const DAY = /^\d{4}-\d\d-\d\d$/;
 
 function Cleaning({ report }: { report: StorageReport }) {
   const [url] = useUrlState();
-  const [day, setDay] = useState(() => url.get("before") ?? daysAfter(new Date().toISOString(), -KEPT_DAYS));
+  const [typed, setTyped] = useState(
+    () => url.get("before") ?? daysAfter(new Date().toISOString(), -KEPT_DAYS),
+  );
   const { count, size } = figuresOf(report);
+  const { value: day = "", problem } = checked(() => typed && dayOf(typed));
   const removed = pushedBefore(report.days, day);
-  const command = DAY.test(day) && cleanCommand(day);
+  const command = day && cleanCommand(day);
   return (
     <>
       <label>
@@ -26,11 +29,12 @@ function Cleaning({ report }: { report: StorageReport }) {
           className="field"
           value={day}
           onChange={(event) => {
-            setDay(event.target.value);
+            setTyped(event.target.value);
             setUrlState({ before: event.target.value });
           }}
         />
       </label>{" "}
+      {problem && <p className="mt-2 text-bad">{problem}</p>}
       {command && (
         <>
           (UTC): {count(removed.rows)} of them, {size(removed.storedBytes)} as stored.
@@ -42,6 +46,11 @@ function Cleaning({ report }: { report: StorageReport }) {
             XCom Browser never runs it. It cannot be undone, so try it with <code>--dry-run</code> first. A
             task of an old run that is cleared afterwards no longer finds its inputs. The database reuses the
             space, but its files shrink only after a <code>VACUUM FULL</code> or the like.
+          </p>
+          <p className="mt-2 text-muted">
+            Even with <code>--skip-archive</code>, Airflow first copies the rows to another table, so the
+            database needs about that much free room. Objects that the object-storage backend wrote stay in
+            the store: delete them there.
           </p>
         </>
       )}

@@ -2,6 +2,7 @@
 
 import { formatCount, plural } from "@/lib/format";
 import { SAMPLE_ROWS, type StorageReport } from "@/lib/storage/types";
+import { useSeesAllXcoms } from "../shell/scope";
 import { Button } from "../ui/button";
 import { Empty, Loading, Notice } from "../ui/notice";
 import { useApi } from "../ui/use-api";
@@ -22,6 +23,7 @@ export function StoragePage() {
   const finer = useApi<StorageReport>(
     estimate.data?.estimated ? `/api/storage?sample=${SAMPLE_ROWS.fine}` : null,
   );
+  const seesAll = useSeesAllXcoms();
   const { state, start, cancel } = useExactCount();
   const report = state && "report" in state ? state.report : (finer.data ?? estimate.data);
   const error = state && "error" in state ? state.error : !report && estimate.error;
@@ -48,8 +50,18 @@ export function StoragePage() {
       {error && <Notice tone="error">{error.message}</Notice>}
       {!report && estimate.loading && <Loading>Sampling the table…</Loading>}
       {report?.total.rows === 0 && (
-        <Empty title={report.estimated ? "The sample holds no XComs" : "No XComs are stored"}>
-          {report.estimated ? "Count exactly to be sure." : "They appear here once a task has pushed one."}
+        <Empty
+          title={
+            report.estimated
+              ? "The sample holds no XComs"
+              : seesAll
+                ? "No XComs are stored"
+                : "No XComs that you may read"
+          }
+        >
+          {report.estimated
+            ? "Count exactly to be sure."
+            : seesAll && "They appear here once a task has pushed one."}
         </Empty>
       )}
       {report && report.total.rows > 0 && (

@@ -13,7 +13,7 @@ interface LabelledProps {
   label: string;
   /** Beside the label. */
   hint?: string;
-  help?: string;
+  help?: ReactNode;
   problem?: string;
   children(control: ControlProps): ReactNode;
 }
@@ -39,7 +39,7 @@ export function Labelled({ label, hint, help, problem, children }: LabelledProps
       })}
       <div id={`${id}-notes`} className="text-xs">
         {problem && <p className="font-medium text-bad">{problem}</p>}
-        {help && <p className="text-muted">{help}</p>}
+        {help && <div className="text-muted">{help}</div>}
       </div>
     </div>
   );

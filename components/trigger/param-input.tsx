@@ -1,6 +1,8 @@
 import { fieldHint } from "@/lib/trigger/fields";
 import type { ParamField } from "@/lib/trigger/form";
+import { Description } from "./description";
 import { Labelled } from "./labelled";
+import { SeveralInput } from "./several-input";
 
 const BOOLEANS = ["true", "false"].map((value) => ({ label: value, value }));
 
@@ -20,13 +22,29 @@ export function ParamInput({ field, text, problem, onChange }: ParamInputProps) 
     value: text,
     onChange: (event: { target: { value: string } }) => onChange(event.target.value),
   };
-  const choices = kind === "boolean" ? BOOLEANS : field.choices;
+  const choices = kind === "boolean" ? BOOLEANS : kind === "choice" ? field.choices : [];
+  const help =
+    field.markdown && field.description ? <Description markdown={field.description} /> : field.description;
   const lines = kind === "json" || text.includes("\n") || field.schema.includes('"multiline"');
   return (
-    <Labelled label={title ?? name} hint={hint} help={field.description} problem={problem}>
+    <Labelled label={title ?? name} hint={hint} help={help} problem={problem}>
       {(control) => {
-        if (choices.length === 0 && !lines)
-          return <input {...control} {...shared} placeholder={placeholder} />;
+        if (kind === "several") return <SeveralInput {...{ field, text, onChange }} invalid={!!problem} />;
+        if (choices.length === 0 && !lines) {
+          const list = field.choices.length > 0 ? `${control.id}-examples` : undefined;
+          return (
+            <>
+              <input {...control} {...shared} placeholder={placeholder} list={list} />
+              {list && (
+                <datalist id={list}>
+                  {field.choices.map(({ value, label }) => (
+                    <option key={value} value={JSON.parse(value)} label={label} />
+                  ))}
+                </datalist>
+              )}
+            </>
+          );
+        }
         if (choices.length === 0) {
           return (
             <textarea

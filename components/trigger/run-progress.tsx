@@ -3,6 +3,7 @@
 import { Workflow } from "lucide-react";
 import Link from "next/link";
 import { useState, useTransition } from "react";
+import { refusalOf } from "@/lib/action-refusal";
 import { logHref, runHref } from "@/lib/links";
 import { type RunAnswer, runHasEnded, taskLabel } from "@/lib/run";
 import type { RunRef } from "@/lib/xcom";
@@ -94,7 +95,7 @@ function Paused({ run }: { run: RunAnswer }) {
   const [problem, setProblem] = useState<string>();
   const [sending, send] = useTransition();
   async function unpauseDag() {
-    const outcome = await unpause(run.dagId).catch(() => undefined);
+    const outcome = await unpause(run.dagId).catch(refusalOf);
     setProblem(outcome?.ok ? undefined : (outcome?.error.message ?? "XCom Browser did not answer."));
   }
   return (

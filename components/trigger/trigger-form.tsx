@@ -1,14 +1,15 @@
 import Link from "next/link";
 import { useRouter } from "next/navigation";
-import { type ReactNode, type SubmitEvent, useEffect, useRef, useState } from "react";
+import { Fragment, type ReactNode, type SubmitEvent, useEffect, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import { checked } from "@/lib/errors";
 import { runGridHref } from "@/lib/links";
 import { parseTypedTime } from "@/lib/time";
-import type { DagForm } from "@/lib/trigger/form";
+import type { DagForm, ParamField } from "@/lib/trigger/form";
 import { Button } from "../ui/button";
 import { Notice } from "../ui/notice";
 import { usePreferences } from "../ui/preferences";
+import { Time } from "../ui/time";
 import { Labelled } from "./labelled";
 import { ParamInput } from "./param-input";
 import { PausedWords } from "./paused-words";
@@ -23,7 +24,7 @@ interface TriggerFormProps {
 }
 
 export function TriggerForm({ form, onDone, children }: TriggerFormProps) {
-  const { dag, fields, withheld } = form;
+  const { dag, fields, withheld, earlierDate } = form;
   const router = useRouter();
   const [{ zone }] = usePreferences();
   const editor = useConfEditor(form.conf);
@@ -49,6 +50,14 @@ export function TriggerForm({ form, onDone, children }: TriggerFormProps) {
     submit({ dagId: dag.dagId, conf: editor.text, runId: runId.trim(), logicalDate: date.value, unpause });
   }
 
+  function input(field: ParamField) {
+    const { text, problem } = editor.field(field);
+    const onChange = (typed: string) => editor.editField(field, typed);
+    return (
+      <ParamInput key={field.name} {...{ field, text, onChange }} problem={attempted ? problem : undefined} />
+    );
+  }
+
   const busy = sending || outcome?.ok;
   const future = date.value && Date.parse(date.value) > Date.now();
   return (
@@ -65,6 +74,12 @@ export function TriggerForm({ form, onDone, children }: TriggerFormProps) {
           what the new run needs.
         </Notice>
       )}
+      {earlierDate && (
+        <Notice>
+          The earlier run's logical date, <Time iso={earlierDate} withZone />, is not copied: Airflow allows
+          one run for each. To run that date again, clear that run in Airflow.
+        </Notice>
+      )}
       <div className="grid gap-x-5 gap-y-3 md:grid-cols-2">
         <fieldset
           disabled={Boolean(editor.problem)}
@@ -73,17 +88,12 @@ export function TriggerForm({ form, onDone, children }: TriggerFormProps) {
           {fields.length === 0 && (
             <p className="text-muted">This DAG declares no parameters. Its tasks can still read a conf.</p>
           )}
-          {fields.map((field) => {
-            const { text, problem } = editor.field(field);
-            const onChange = (typed: string) => editor.editField(field, typed);
-            return (
-              <ParamInput
-                key={field.name}
-                {...{ field, text, onChange }}
-                problem={attempted ? problem : undefined}
-              />
-            );
-          })}
+          {[...new Set([undefined, ...fields.map(({ section }) => section)])].map((section) => (
+            <Fragment key={section ?? ""}>
+              {section && <h3 className="mt-2 border-b pb-1 font-semibold">{section}</h3>}
+              {fields.filter((field) => field.section === section).map(input)}
+            </Fragment>
+          ))}
         </fieldset>
         <Labelled label="Conf" hint="JSON, sent with every digit" problem={editor.problem}>
           {(control) => (

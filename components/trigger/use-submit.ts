@@ -1,4 +1,5 @@
-import { useRef, useState } from "react";
+import { useEffect, useRef, useState } from "react";
+import { refusalOf } from "@/lib/action-refusal";
 import type { Outcome } from "@/lib/errors";
 import { newRunId, type Submission, type Triggered, UNCONFIRMED } from "@/lib/trigger/submission";
 import { useTriggerActions } from "./actions-context";
@@ -14,12 +15,20 @@ const NO_ANSWER: Outcome<never> = {
 
 /** Sends one trigger at a time. After one that got no answer, the next takes its run id, so that it can be looked for. */
 export function useSubmit(onTriggered: (triggered: Triggered) => void) {
-  const { trigger } = useTriggerActions();
+  const { trigger, announce } = useTriggerActions();
   const [outcome, setOutcome] = useState<Outcome<Triggered>>();
   const [sending, setSending] = useState(false);
   // A ref, because the second click of a double click can come before the button is drawn disabled.
   const taken = useRef(false);
   const unconfirmed = useRef<string>(undefined);
+
+  const open = useRef(true);
+  useEffect(() => {
+    open.current = true;
+    return () => {
+      open.current = false;
+    };
+  }, []);
 
   async function submit(request: Omit<Submission, "repeated">) {
     if (taken.current) return;
@@ -27,8 +36,9 @@ export function useSubmit(onTriggered: (triggered: Triggered) => void) {
     setSending(true);
     const runId = request.runId || unconfirmed.current || newRunId();
     const answer = await trigger({ ...request, runId, repeated: runId === unconfirmed.current }).catch(
-      () => NO_ANSWER,
+      (error) => refusalOf(error) ?? NO_ANSWER,
     );
+    if (!open.current) return announce(answer);
     setOutcome(answer);
     setSending(false);
     if (answer.ok) return onTriggered(answer.value);

@@ -52,9 +52,8 @@ export function Chart({
     ...(!bare && { count }),
     min: figure(lowest),
     max: figure(highest),
-    ...(!bare && { mean: `≈ ${Number(mean.toPrecision(6))}` }),
+    ...(!bare && { mean }),
     ...(gaps > 0 && { "not drawn": formatCount(gaps) }),
-    ...(hovered !== null && { [nameOf(hovered)]: figure(hovered) }),
   };
 
   return (
@@ -76,12 +75,17 @@ export function Chart({
         <path d={dots(points.length <= MAX_DOTS ? places : [])} strokeWidth={5} />
         <path d={dots(hovered === null ? [] : [hovered])} strokeWidth={9} />
       </svg>
-      <figcaption className="mt-3 flex gap-x-4 overflow-hidden text-xs whitespace-nowrap max-sm:flex-wrap">
+      <figcaption className="mt-3 flex flex-wrap gap-x-4 text-xs wrap-anywhere">
         {Object.entries(figures).map(([name, text]) => (
           <span key={name} className="text-muted">
             {name} <span className="font-mono text-ink">{text}</span>
           </span>
         ))}
+        {/* A line of its own, so that pointing does not move what is below. */}
+        <span className="min-h-lh basis-full truncate text-muted">
+          {hovered !== null && nameOf(hovered)}{" "}
+          <span className="font-mono text-ink">{hovered !== null && figure(hovered)}</span>
+        </span>
       </figcaption>
     </figure>
   );

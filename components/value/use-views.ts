@@ -1,8 +1,8 @@
 "use client";
 
 import { useMemo } from "react";
-import { openEnvelope } from "@/lib/values/envelopes";
-import { parseJsonText } from "@/lib/values/json";
+import { innerOf } from "@/lib/values/inner";
+import { VIEW_LIMIT } from "@/lib/values/limits";
 import { nodesOn, type Path } from "@/lib/values/path";
 import { seriesOf } from "@/lib/values/series";
 import { tableOf } from "@/lib/values/table";
@@ -36,7 +36,7 @@ function nearest<T>(root: Value, path: Path, view: (value: Value) => T | null) {
 export function useViews(root: Value, path: Path) {
   const selected = nodesOn(root, path).at(-1) ?? null;
   const parsed = useMemo(
-    () => (typeof selected === "string" ? parseJsonText(selected, { revive: openEnvelope }) : undefined),
+    () => (typeof selected === "string" ? innerOf(selected, VIEW_LIMIT) : undefined),
     [selected],
   );
   return { selected, parsed, table: nearest(root, path, asTable), chart: nearest(root, path, asSeries) };

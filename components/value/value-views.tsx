@@ -79,7 +79,12 @@ export function ValueViews({ row, loaded, rawUrl, actions, notes }: ValueViewsPr
   const select = (target: Path) => setParams({ path: toPointer(root, target) });
   const tabs = ids.map((id) => ({
     id,
-    label: id === "text" && typeof selected !== "string" ? "Formatted" : LABELS[id],
+    label:
+      id === "text" && typeof selected !== "string"
+        ? "Formatted"
+        : id === "json" && parsed?.compression
+          ? "Decoded"
+          : LABELS[id],
   }));
 
   return (
@@ -122,7 +127,7 @@ export function ValueViews({ row, loaded, rawUrl, actions, notes }: ValueViewsPr
           <TextView links label="Value" text={readableText(selected)} />
         </>
       )}
-      {view === "json" && parsed !== undefined && <ParsedView key={pointer} root={parsed} />}
+      {view === "json" && parsed !== undefined && <ParsedView key={pointer} inner={parsed} />}
       {view === "raw" &&
         (loaded.text === undefined ? (
           <RawView url={rawUrl} />

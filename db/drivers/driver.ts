@@ -1,5 +1,6 @@
 import type { SQL } from "drizzle-orm";
 import { AppError } from "@/lib/errors";
+import { isTlsFailure, tlsCause } from "@/lib/tls";
 import type { Dialect } from "../dialects/dialect";
 
 /** Leaves room under the ten connections that one instance may hold. */
@@ -48,6 +49,15 @@ export const timedOut = ({ timeoutMs }: Limits) =>
     504,
   );
 
+/** A little under the time limit, so that waiting for a lock is told apart from slow work. */
+export const lockLimitMs = (timeoutMs: number) => Math.max(1, Math.round(timeoutMs * 0.8));
+
+export const locked = () =>
+  unavailable(
+    "database_busy",
+    "Another session holds a lock on Airflow's tables, as a migration or a VACUUM FULL does. Try again when it has ended.",
+  );
+
 export const wrongLogin = (user: string, place: string) =>
   unavailable(
     "database_login",
@@ -76,10 +86,10 @@ const NETWORK_CAUSES: [RegExp, string][] = [
 
 export function explainNetwork(error: DriverError, place: string): AppError | undefined {
   const code = error.code ?? "";
-  if (/CERT|SSL|TLS|SIGNATURE/.test(code)) {
+  if (isTlsFailure(code)) {
     return unavailable(
       "database_tls",
-      `TLS to the database at ${place} failed (${error.message}). Check the SSL settings in --database-url.`,
+      `TLS to the database at ${place} failed: ${tlsCause(error)}. Check the SSL settings in --database-url.`,
     );
   }
   const cause = NETWORK_CAUSES.find(([codes]) => codes.test(code))?.[1];

@@ -10,6 +10,8 @@ import {
   type Driver,
   type DriverError,
   explainNetwork,
+  locked,
+  lockLimitMs,
   MAX_CONNECTIONS,
   noSuchDatabase,
   notPermitted,
@@ -91,7 +93,7 @@ export function mysqlDriver(address: ServerAddress, schema: string | undefined):
         // The client escapes parameters with backslashes, so the server's own sql_mode must not apply.
         await send(
           "set time_zone = '+00:00', sql_mode = '', max_execution_time = ?, lock_wait_timeout = ?, sort_buffer_size = 4194304",
-          [Math.round(timeoutMs), Math.ceil(timeoutMs / 1000)],
+          [Math.round(timeoutMs), Math.max(1, Math.floor(lockLimitMs(timeoutMs) / 1000))],
         );
         await send("start transaction read only");
         const result = await work(
@@ -113,8 +115,9 @@ export function mysqlDriver(address: ServerAddress, schema: string | undefined):
 
     explain(error, limits) {
       switch (error.code) {
-        case "ER_QUERY_TIMEOUT":
         case "ER_LOCK_WAIT_TIMEOUT":
+          return locked();
+        case "ER_QUERY_TIMEOUT":
         case "PROTOCOL_SEQUENCE_TIMEOUT":
           return timedOut(limits);
         case "ER_ACCESS_DENIED_ERROR":

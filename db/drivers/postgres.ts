@@ -9,6 +9,8 @@ import {
   CONNECT_TIMEOUT_MS,
   type Driver,
   explainNetwork,
+  locked,
+  lockLimitMs,
   MAX_CONNECTIONS,
   noSuchDatabase,
   notPermitted,
@@ -88,7 +90,7 @@ export function postgresDriver(
         // Set per transaction, so that it holds through PgBouncer and leaks to no other client of it.
         await send(
           `begin isolation level repeatable read read only; set local statement_timeout = ${Math.round(timeoutMs)};
-           set local timezone = 'UTC'; set local datestyle = 'ISO'; set local jit = off`,
+           set local lock_timeout = ${lockLimitMs(timeoutMs)}; set local timezone = 'UTC'; set local datestyle = 'ISO'; set local jit = off`,
         );
         if (searchPath) await send("select set_config('search_path', $1, true)", [searchPath]);
         return await work({
@@ -110,6 +112,8 @@ export function postgresDriver(
         case "57014":
         case "CONNECTION_DESTROYED":
           return timedOut(limits);
+        case "55P03":
+          return locked();
         case "28P01":
           return wrongLogin(address.user, place);
         case "3D000":

@@ -5,21 +5,21 @@ import { SQLiteSyncDialect } from "drizzle-orm/sqlite-core";
 import pLimit from "p-limit";
 import { workerPath } from "@/lib/workers";
 import { sqliteDialect } from "../dialects/sqlite";
-import { buffered, type Driver, type Limits, timedOut, unavailable } from "./driver";
+import { buffered, type Driver, type Limits, lockLimitMs, timedOut, unavailable } from "./driver";
 import type { Answer, Statement } from "./sqlite-reader.worker";
 
 const MAX_READERS = 4;
 const WRITER_POLL_MS = 100;
 const compiler = new SQLiteSyncDialect();
 
-export function sqliteDriver(path: string, busyTimeoutMs: number): Driver {
+export function sqliteDriver(path: string, timeoutMs: number): Driver {
   const idle: ChildProcess[] = [];
   const slots = pLimit(MAX_READERS);
 
   async function takeReader(): Promise<ChildProcess> {
     const reader = idle.pop();
     if (reader?.connected) return reader;
-    const started = fork(workerPath("sqlite-reader"), [path, String(busyTimeoutMs)], {
+    const started = fork(workerPath("sqlite-reader"), [path, String(lockLimitMs(timeoutMs))], {
       serialization: "advanced",
       execArgv: [],
     });

@@ -73,11 +73,12 @@ export async function detectLayout(connection: Connection, dialect: Dialect): Pr
     const [table = "", column = "", type = ""] = row.map(String);
     catalog.set(table, (catalog.get(table) ?? new Map()).set(column, type));
   }
+  const hasMapNames = catalog.get("task_instance")?.has("rendered_map_index") ?? false;
   switch (recogniseLayout(catalog)) {
     case "2.x":
-      return airflow2Layout(catalog.has("task_instance_history"));
+      return airflow2Layout(catalog.has("task_instance_history"), hasMapNames);
     case "3.0-3.3":
-      return airflow3Layout(catalog.get("xcom")?.has("dag_result") ?? false);
+      return airflow3Layout(catalog.get("xcom")?.has("dag_result") ?? false, hasMapNames);
     case "3.4":
       return airflow34Layout((await connection.rows(sql`select 1 from ${xcomV1} limit 1`)).length > 0);
   }

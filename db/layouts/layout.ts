@@ -33,6 +33,8 @@ export interface XcomSource extends Omit<Locator, "runPk"> {
   /** Whether indexes lead with the key, and give a run's XComs in order. */
   indexedLikeXcom: boolean;
   mapIndex: SQLWrapper;
+  /** What `map_index_template` gave, for the row of a position query. */
+  mapName: SQL;
   timestamp: PgColumn;
   /** Its table holds one row per XCom. */
   value: PgColumn;

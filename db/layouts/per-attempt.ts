@@ -19,7 +19,10 @@ const index = sql`${attempt.regionIndex}`;
 const mapIndex = byRegion(index, sql`-1`, index);
 const iteration = byRegion(sql`${region.parentRegionIndex}`, index, sql`null`);
 
+const mapName = sql`${attempt}.rendered_map_index`;
+
 const ofAttempt = {
+  mapName: sql`(select ${mapName} from ${attempt} where ${attempt.id} = chosen.attempt_id)`,
   attemptId: attempt.id,
   earlierTry: sql`case when ${isCurrent} then null else ${attempt.tryNumber} end`,
   ofCurrentTry: isCurrent,
@@ -63,7 +66,14 @@ const v1: XcomSource = {
 
 /** `xcom_v1` never gains rows, so an empty one can be left out of every query. */
 export function airflow34Layout(hasLegacyRows: boolean): Layout {
-  const columns = { ...getTableColumns(attempt), mapIndex, iteration, isCurrent, attemptId: attempt.id };
+  const columns = {
+    ...getTableColumns(attempt),
+    mapIndex,
+    mapName,
+    iteration,
+    isCurrent,
+    attemptId: attempt.id,
+  };
   return {
     name: "3.4",
     marksResults: true,

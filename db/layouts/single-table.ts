@@ -1,4 +1,4 @@
-import { eq, getTableColumns, sql } from "drizzle-orm";
+import { eq, getTableColumns, type SQLWrapper, sql } from "drizzle-orm";
 import { allOf } from "../fields";
 import { dag, dagRun, taskInstance, taskInstanceHistory, xcom } from "../schema/airflow";
 import type { xcomV1 } from "../schema/airflow34";
@@ -9,7 +9,7 @@ const NULL = sql`null`;
 const NO_NUMBER = sql`nullif(0, 0)`;
 
 /** Also describes `xcom_v1`, which is this table renamed. */
-export function coordinateSource(table: typeof xcom | typeof xcomV1): XcomSource {
+export function coordinateSource(table: typeof xcom | typeof xcomV1): Omit<XcomSource, "mapName"> {
   return {
     tables: [table],
     inRun: eq(table.dagRunId, dagRun.id),
@@ -50,13 +50,21 @@ export const airflow3Shared = {
   takesTriesBack: false,
 } satisfies Partial<Layout>;
 
-function xcomsAndTries(versioned: boolean, hasHistory: boolean) {
+function xcomsAndTries(versioned: boolean, hasHistory: boolean, hasMapNames: boolean) {
+  const nameIn = (table: SQLWrapper) => (hasMapNames ? sql`${table}.rendered_map_index` : NULL);
+  const mapName = sql`(select ${nameIn(taskInstance)} from ${taskInstance} where ${allOf(
+    eq(taskInstance.dagId, sql`chosen.dag_id`),
+    eq(taskInstance.taskId, sql`chosen.task_id`),
+    eq(taskInstance.runId, sql`chosen.run_id`),
+    eq(taskInstance.mapIndex, sql`chosen.map_index`),
+  )})`;
   const branch = (table: typeof taskInstance | typeof taskInstanceHistory) =>
     selectTries(
       {
         ...getTableColumns(table),
         dagVersionId: versioned ? table.dagVersionId : NULL,
         isCurrent: table === taskInstance ? sql`true` : sql`false`,
+        mapName: nameIn(table),
         attemptId: NULL,
         iteration: NO_NUMBER,
         regionId: NULL,
@@ -66,13 +74,13 @@ function xcomsAndTries(versioned: boolean, hasHistory: boolean) {
     );
   const current = branch(taskInstance);
   return {
-    xcomSources: [coordinateSource(xcom)],
+    xcomSources: [{ ...coordinateSource(xcom), mapName: hasMapNames ? mapName : NULL }],
     currentTries: triesRelation(current),
     tries: triesRelation(current, ...(hasHistory ? [branch(taskInstanceHistory)] : [])),
   };
 }
 
-export function airflow2Layout(hasHistory: boolean): Layout {
+export function airflow2Layout(hasHistory: boolean, hasMapNames: boolean): Layout {
   const executionDate = sql`${dagRun}.execution_date`;
   return {
     name: "2.x",
@@ -83,10 +91,10 @@ export function airflow2Layout(hasHistory: boolean): Layout {
     runIsTest: sql`(${dagRun.runType} = 'manual' and not ${dagRun}.external_trigger)`,
     takesTriesBack: !hasHistory,
     marksResults: false,
-    ...xcomsAndTries(false, hasHistory),
+    ...xcomsAndTries(false, hasHistory, hasMapNames),
   };
 }
 
-export function airflow3Layout(marksResults: boolean): Layout {
-  return { name: "3.0-3.3", marksResults, ...airflow3Shared, ...xcomsAndTries(true, true) };
+export function airflow3Layout(marksResults: boolean, hasMapNames: boolean): Layout {
+  return { name: "3.0-3.3", marksResults, ...airflow3Shared, ...xcomsAndTries(true, true, hasMapNames) };
 }

@@ -5,12 +5,13 @@ import { AppError } from "@/lib/errors";
 import { formatCount } from "@/lib/format";
 import { exactly, NO_FILTER, type XcomFilter } from "@/lib/grid/filter";
 import { slotOf } from "@/lib/history/types";
-import { allOf, integer, num, text, time, timeParameter } from "../fields";
+import { allOf, num, text, time } from "../fields";
 import { type Db, readDag } from "../read";
 import { dagRun } from "../schema/airflow";
 import { itemsInRuns, xcomMatches } from "../xcoms/conditions";
 import type { FoundRow } from "../xcoms/rows";
 import { rowsInRuns } from "../xcoms/rows-in-runs";
+import { dueBefore, lastDueFirst } from "../xcoms/runs-by-due";
 import { sameAtAGlance, sameValue } from "../xcoms/same-value";
 
 const MAX_XCOMS = 5000;
@@ -21,9 +22,8 @@ async function latestRun(db: Db, dagId: string, condition?: SQL) {
   const { runAfter } = db.layout.run;
   const [run] = await db.select(
     { pk: num(dagRun.id), runId: text(dagRun.runId), state: text(dagRun.state), runAfter: time(runAfter) },
-    // The coalesce keeps planners off the index on dates, which they would follow through every other DAG's runs.
     sql`from ${dagRun} where ${allOf(eq(dagRun.dagId, dagId), condition)}
-      order by coalesce(${runAfter}, ${runAfter}) desc, ${dagRun.id} desc limit 1`,
+      order by ${lastDueFirst(db)} limit 1`,
   );
   return run;
 }
@@ -58,7 +58,7 @@ export function compareRuns(request: CompareRequest, signal?: AbortSignal): Prom
     dagId,
     async (db) => {
       const run = await namedRun(db, dagId, request.run);
-      const earlier = sql`(${db.layout.run.runAfter}, ${dagRun.id}) < (${timeParameter(run.runAfter)}, ${integer(run.pk)})`;
+      const earlier = dueBefore(db, { runPk: run.pk, runAfter: run.runAfter });
       const previousSuccess =
         (await latestRun(db, dagId, allOf(eq(dagRun.state, "success"), earlier))) ?? null;
       const base = request.base ? await namedRun(db, dagId, request.base) : previousSuccess;

@@ -24,7 +24,7 @@ export async function* countStorage(signal?: AbortSignal): AsyncGenerator<CountS
     const { value: batch } = await walkRuns(db, { filter: NO_FILTER, beyond, firstBatch: size }).next();
     const runPks: number[] = batch.runPks;
     const groups = runPks.length > 0 ? await usageInRuns(db, runPks, true) : [];
-    const largest = await largestInRuns(db, runPks, groups, tally.threshold);
+    const largest = await largestInRuns(db, runPks, groups, tally.threshold, true);
     return { runPks, groups, largest, tookMs: performance.now() - started };
   };
   for (;;) {

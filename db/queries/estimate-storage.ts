@@ -82,7 +82,7 @@ async function fromSample(db: Db, wanted: number): Promise<StorageReport> {
   const tally = new Tally();
   for (const group of groups) tally.add(group, weights.get(group.dagId) ?? weight);
   const runPks = runs.map((run) => run.pk);
-  tally.addLargest(await largestInRuns(db, runPks, groups, tally.threshold));
+  tally.addLargest(await largestInRuns(db, runPks, groups, tally.threshold, false));
   return {
     ...tally.summary(),
     ...(await storageFacts(db)),

@@ -8,7 +8,6 @@ import { spoilsOneValue, wholeValue } from "./whole-value";
 
 const ROWS_PER_STEP = 500;
 const CHUNK_LENGTH = 64 * 1024;
-const UNSEARCHED = { note: "Too large to search, so it may or may not match." };
 
 async function exportedValue(found: FoundRow, signal?: AbortSignal): Promise<ExportedValue> {
   try {
@@ -32,8 +31,6 @@ export async function* exportXcoms(
   let cursor: GridRequest["cursor"];
   do {
     const page = await findPage({ ...request, cursor, limit: ROWS_PER_STEP }, signal);
-    // A sorted search names the same ones on every page.
-    if (!request.sort || !cursor) pending += page.unsearched.map((row) => line(row, UNSEARCHED)).join("");
     for (const found of page.found) {
       pending += line(found.row, await exportedValue(found, signal));
       if (pending.length < CHUNK_LENGTH) continue;

@@ -6,17 +6,19 @@ import { type Caller, MAX_LOOKED_UP, type PullFacts } from "@/lib/pull/answer";
 import { asList } from "@/lib/pull/search";
 import { remembered } from "@/lib/remembered";
 import { taskLabel } from "@/lib/run";
-import { UNMAPPED } from "@/lib/xcom";
+import { RETURN_KEY, UNMAPPED } from "@/lib/xcom";
 import { allOf, integer, nullable, num, text } from "../fields";
 import { readDag } from "../read";
 import { isRun, noSuchRun, triesOfRun } from "../runs/facts";
 import { findInstance, instancesOf } from "../runs/instances";
 import { pullLookup } from "../runs/pull-lookup";
-import { xcomsIn } from "../runs/xcoms";
+import { xcomsIn, xcomsOfRun } from "../runs/xcoms";
 import { dagRun } from "../schema/airflow";
 import { xcomV2 } from "../schema/airflow34";
 import { tries } from "../schema/relations";
 import { fromEachSource } from "../xcoms/conditions";
+import { loggedResult } from "./logged-result";
+import { maskedValue } from "./masked-value";
 import { matchingRows } from "./matching-rows";
 import { runDefinition } from "./run-definition";
 
@@ -54,7 +56,16 @@ export function pullFacts(caller: Caller): PullFacts {
     return { definition, taskIds: [...new Set([...inRun.map(({ id }) => id), ...definition.keys()])].sort() };
   });
   return {
-    lookup: remembered((until?: string) => pullLookup(caller, until)),
+    lookup: remembered((until?: string, lateKeys?: string[]) => pullLookup(caller, until, lateKeys)),
+    value: maskedValue,
+    loggedResult,
+
+    async ownResult() {
+      const { dagId, taskId, mapIndex, iteration } = caller;
+      const own = { taskIds: [taskId], mapIndexes: [mapIndex], iteration, key: RETURN_KEY };
+      const [row] = await readDag(dagId, (db) => xcomsOfRun(db, caller, own, 1));
+      return row && maskedValue(row);
+    },
 
     run: ({ dagId, runId }) => runOf(dagId, runId),
 

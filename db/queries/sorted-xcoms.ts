@@ -47,7 +47,11 @@ async function sortDecoded(
       signal,
     );
     all.push(
-      ...step.found.map(({ row, position }) => ({ row, position, sortValue: sortValueOf(row, sort.column) })),
+      ...step.found.map((found) => ({
+        ...found,
+        whole: undefined,
+        sortValue: sortValueOf(found.row, sort.column),
+      })),
     );
     unsearched.push(...step.unsearched);
     from = step.resume;

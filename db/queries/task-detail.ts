@@ -5,13 +5,17 @@ import type { TaskAddress } from "@/lib/flow/request";
 import { INDEXES_PER_PAGE, type Reference, type TaskDetail, type TaskInput } from "@/lib/flow/types";
 import { asList } from "@/lib/pull/search";
 import type { TaskState } from "@/lib/run";
+import { display } from "@/lib/values/display";
+import { toPointer } from "@/lib/values/path";
+import { isContainer, sequence } from "@/lib/values/tree";
 import { RETURN_KEY, type RunRef, UNMAPPED } from "@/lib/xcom";
 import { type Db, readDag } from "../read";
 import { isRun } from "../runs/facts";
 import { findInstance, indexesBetween, instancesOf } from "../runs/instances";
 import { storedRenderedFields } from "../runs/rendered-fields";
-import { xcomRows, xcomsOfRun } from "../runs/xcoms";
+import { nthXcom, xcomRows, xcomsOfRun } from "../runs/xcoms";
 import { chosen } from "../xcoms/rows";
+import { maskedValue } from "./masked-value";
 import { runDefinition } from "./run-definition";
 import { runMasker } from "./run-masker";
 
@@ -38,8 +42,9 @@ async function indexPage(db: Db, task: Instance): Promise<TaskDetail["indexes"]>
   // Every index's first XCom sorts before any index's second, so the limit leaves none out.
   const place = sql`row_number() over (partition by ${chosen.slot} order by ${chosen.key} = ${RETURN_KEY} desc, ${chosen.key})`;
   const rows = await xcomRows(db, isRun(task), choice, page.length, [place]);
-  return page.map(({ mapIndex, state }) => ({
+  return page.map(({ mapIndex, mapName, state }) => ({
     mapIndex,
+    mapName,
     state,
     row: rows.find((row) => row.mapIndex === mapIndex) ?? null,
   }));
@@ -78,6 +83,29 @@ async function inputOf(
   };
 }
 
+/** A mapped producer's values are the items. Any other producer's one value holds them. */
+async function withItem(run: RunRef, instance: TaskState | null, input: TaskInput): Promise<TaskInput> {
+  const [first] = input.rows ?? [];
+  if (!input.indexed || !first || !instance || instance.mapIndex === UNMAPPED) return input;
+  const { mapIndex } = instance;
+  if (first.mapIndex !== UNMAPPED) {
+    const choice = { taskIds: [first.taskId], key: first.key, iteration: first.iteration };
+    const row = await readDag(run.dagId, (db) => nthXcom(db, run, choice, mapIndex));
+    return row ? { ...input, received: { row, path: "", preview: row.preview } } : input;
+  }
+  const value = input.rows?.length === 1 ? await maskedValue(first) : undefined;
+  if (!isContainer(value) || mapIndex >= value.items.length) return input;
+  const item = value.items[mapIndex] ?? null;
+  // Mapping over a dict gives each instance a key and its value.
+  const given = value.kind === "mapping" ? sequence("tuple", [value.keys[mapIndex] ?? null, item]) : item;
+  const received = {
+    row: first,
+    path: toPointer(value, [mapIndex]),
+    preview: display(given, { limit: 200 }),
+  };
+  return { ...input, received };
+}
+
 export async function taskDetail(address: TaskAddress): Promise<TaskDetail> {
   const { definition } = await runDefinition(address);
   const { references = [], truncated = false } = definition.get(address.taskId) ?? {};
@@ -102,5 +130,6 @@ export async function taskDetail(address: TaskAddress): Promise<TaskDetail> {
       stored: await storedRenderedFields(db, task),
     };
   });
-  return { ...detail, rendered: stored ? maskedFields(stored, await runMasker(address)) : null };
+  const inputs = await Promise.all(detail.inputs.map((input) => withItem(address, detail.instance, input)));
+  return { ...detail, inputs, rendered: stored ? maskedFields(stored, await runMasker(address)) : null };
 }

@@ -4,7 +4,7 @@ import { AppError } from "@/lib/errors";
 import { decodeXcomId, encodeXcomId } from "@/lib/grid/position";
 import { taskLabel } from "@/lib/run";
 import type { TaskRef, XcomRow } from "@/lib/xcom";
-import { flag, integer, nullable, num, text } from "../fields";
+import { flag, integer, nullable, num, text, time } from "../fields";
 import { readDag } from "../read";
 import { isRun, triesOfRun } from "../runs/facts";
 import { dagRun } from "../schema/airflow";
@@ -24,6 +24,7 @@ export function writeTarget(wanted: Wanted) {
     const [task, another] = await db.select(
       {
         runPk: num(sql`(select ${dagRun.id} from ${dagRun} where ${isRun(wanted)})`),
+        startDate: nullable(time(sql`(select ${dagRun.startDate} from ${dagRun} where ${isRun(wanted)})`)),
         attemptId: nullable(text(tries.attemptId)),
         iteration: nullable(num(tries.iteration)),
         regionId: nullable(text(tries.regionId)),
@@ -46,7 +47,12 @@ export function writeTarget(wanted: Wanted) {
     const slot = regionIndex ?? mapIndex;
     const region = task.iteration !== null && regionId ? { id: regionId, index: slot } : undefined;
     const address: XcomAddress = { dagId, runId, taskId, mapIndex, key, region };
-    return { address, id: encodeXcomId({ runPk, taskId, slot, key, attemptId }), engine: db.dialect.engine };
+    return {
+      address,
+      run: { dagId, runId, startDate: task.startDate },
+      id: encodeXcomId({ runPk, taskId, slot, key, attemptId }),
+      engine: db.dialect.engine,
+    };
   });
 }
 

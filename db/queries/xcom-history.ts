@@ -1,7 +1,7 @@
-import { eq, gte, inArray, lt, type SQL, sql } from "drizzle-orm";
+import { eq, inArray, type SQL, sql } from "drizzle-orm";
 import { getConfig } from "@/lib/config";
 import { exactly, NO_FILTER, type XcomFilter } from "@/lib/grid/filter";
-import { badCursor, type Cursor, encodeCursor } from "@/lib/grid/position";
+import { badCursor, type Cursor, encodeCursor, type Position } from "@/lib/grid/position";
 import { numbersIn } from "@/lib/history/numbers";
 import type { HistoryRequest } from "@/lib/history/request";
 import { type History, type HistoryRow, slotOf } from "@/lib/history/types";
@@ -11,18 +11,81 @@ import { type Db, readDag } from "../read";
 import { dagRun } from "../schema/airflow";
 import { tries } from "../schema/relations";
 import { xcomMatches } from "../xcoms/conditions";
-import type { FoundRow } from "../xcoms/rows";
-import { rowsInRuns } from "../xcoms/rows-in-runs";
+import { afterInRun, type FoundRow } from "../xcoms/rows";
+import { type RunSlice, rowsInRuns } from "../xcoms/rows-in-runs";
+import { type DueRun, dueBefore, lastDueFirst, runsByDue } from "../xcoms/runs-by-due";
 import { sameValue } from "../xcoms/same-value";
-import { cursorAfter, scanRows } from "../xcoms/scan";
-import { walkRuns } from "../xcoms/walk-runs";
 
 /** For finding rows, and again for comparing them. A page that runs out of it ends early, with a cursor. */
 const BUDGET_MS = 2000;
 const MISSING_LISTED = 100;
 
+const ORDER = "due";
+const DUE_TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{6}Z$/;
+
+type Found = FoundRow & DueRun;
+
+const cursorOf = ({ runPk, runAfter }: DueRun, row?: Position): Cursor => ({
+  backward: false,
+  runPk,
+  row,
+  sorted: { order: ORDER, value: runAfter },
+});
+
+function runAt({ backward, runPk, sorted }: Cursor): DueRun {
+  if (backward || sorted?.order !== ORDER || !DUE_TIME.test(sorted.value)) throw badCursor();
+  return { runPk, runAfter: sorted.value };
+}
+
+async function valuesIn(
+  db: Db,
+  runs: DueRun[],
+  condition: RunSlice["condition"],
+  limit: number,
+): Promise<Found[]> {
+  const dueAt = new Map(runs.map(({ runPk, runAfter }) => [runPk, runAfter]));
+  const found = await rowsInRuns(db, { runPks: [...dueAt.keys()], condition, limit, byDue: true });
+  return found.map((item) => ({
+    ...item,
+    runPk: item.position.runPk,
+    runAfter: dueAt.get(item.position.runPk) ?? "",
+  }));
+}
+
+/** The next values, and where to go on if there may be more. */
+async function nextValues(
+  db: Db,
+  dagId: string,
+  filter: XcomFilter,
+  from: Cursor | undefined,
+  limit: number,
+) {
+  const deadline = performance.now() + BUDGET_MS;
+  const matches = (source: XcomSource) => xcomMatches(db, source, filter);
+  const [run, edge] = [from && runAt(from), from?.row];
+  const found =
+    run && edge
+      ? await valuesIn(
+          db,
+          [run],
+          (source) => allOf(matches(source), afterInRun(db, source, edge, false)),
+          limit,
+        )
+      : [];
+  for await (const runs of found.length < limit
+    ? runsByDue(db, dagId, filter, run, Math.ceil(limit * 1.25))
+    : []) {
+    found.push(...(await valuesIn(db, runs, matches, limit - found.length)));
+    const last = runs.at(-1);
+    if (found.length >= limit) break;
+    if (last && performance.now() > deadline) return { found, resume: cursorOf(last) };
+  }
+  const last = found[limit - 1];
+  return { found, resume: last && cursorOf(last, last.position) };
+}
+
 /** By slot, the values before some of one run, where those are not on the page. */
-async function valuesBefore(db: Db, filter: XcomFilter, ofOneRun: FoundRow[]) {
+async function valuesBefore(db: Db, dagId: string, filter: XcomFilter, ofOneRun: Found[]) {
   const before = new Map<string, FoundRow>();
   let wanted = ofOneRun;
   const condition = (source: XcomSource) =>
@@ -33,9 +96,9 @@ async function valuesBefore(db: Db, filter: XcomFilter, ofOneRun: FoundRow[]) {
         wanted.map(({ position, row }) => sql`(${integerList([position.slot, row.iteration ?? -1])})`),
       )})`,
     );
-  for await (const { runPks } of walkRuns(db, { filter, beyond: wanted[0]?.position.runPk, firstBatch: 4 })) {
+  for await (const runs of runsByDue(db, dagId, filter, wanted[0], 16)) {
     for (let more = true; more; ) {
-      const found = await rowsInRuns(db, { runPks, condition, limit: wanted.length });
+      const found = await valuesIn(db, runs, condition, wanted.length);
       for (const item of found) if (!before.has(slotOf(item.row))) before.set(slotOf(item.row), item);
       const left = wanted.filter(({ row }) => !before.has(slotOf(row)));
       if (left.length === 0) return before;
@@ -44,6 +107,28 @@ async function valuesBefore(db: Db, filter: XcomFilter, ofOneRun: FoundRow[]) {
     }
   }
   return before;
+}
+
+/** Inside a loop a value follows that of the iteration before. */
+async function iterationBefore(
+  db: Db,
+  filter: XcomFilter,
+  page: Found[],
+  current: Found,
+): Promise<FoundRow | undefined> {
+  const { iteration, mapIndex } = current.row;
+  if (!iteration) return undefined;
+  const onPage = page.find(
+    ({ runPk, row }) =>
+      runPk === current.runPk && row.mapIndex === mapIndex && row.iteration === iteration - 1,
+  );
+  const condition = (source: XcomSource) =>
+    allOf(
+      xcomMatches(db, source, filter),
+      sql`${source.mapIndex} = ${integer(mapIndex)}`,
+      sql`${source.iteration} = ${integer(iteration - 1)}`,
+    );
+  return onPage ?? (await valuesIn(db, [current], condition, 1))[0];
 }
 
 async function missingRuns(db: Db, { dag, task }: HistoryRequest, span: SQL, present: number[]) {
@@ -56,7 +141,7 @@ async function missingRuns(db: Db, { dag, task }: HistoryRequest, span: SQL, pre
       total: num(sql`count(*) over ()`),
     },
     sql`from ${dagRun} where ${allOf(eq(dagRun.dagId, dag), span, absent)}
-      order by ${dagRun.id} + 0 desc limit ${integer(MISSING_LISTED)}`,
+      order by ${lastDueFirst(db)} limit ${integer(MISSING_LISTED)}`,
   );
   const runIds = runs.map((run) => run.runId);
   const states = await db.select(
@@ -71,18 +156,16 @@ async function missingRuns(db: Db, { dag, task }: HistoryRequest, span: SQL, pre
   };
 }
 
-/** One key of one task over its DAG's runs, newest first, each value compared with the one before it. */
+/** One key of one task over its DAG's runs, the last due first, each value compared with the one before it. */
 export function xcomHistory(request: HistoryRequest, signal?: AbortSignal): Promise<History> {
   const { dag, task, key, map, limit, cursor: from } = request;
-  if (from?.backward || from?.sorted) throw badCursor();
   const names = { dag: exactly(dag), task: exactly(task), key: exactly(key, key.trim()) };
   const filter = { ...NO_FILTER, ...names, map: map.flat() };
   return readDag(
     dag,
     async (db) => {
       // One row more than is shown: it is what the last one is compared with.
-      const scan = { filter, from, limit: limit + 1, deadline: performance.now() + BUDGET_MS };
-      const { found, resume } = await scanRows(db, scan);
+      const { found, resume } = await nextValues(db, dag, filter, from, limit + 1);
       const deadline = performance.now() + BUDGET_MS;
       const slots = found.map(({ row }) => slotOf(row));
       const onPageBefore = (at: number) => found[slots.indexOf(slots[at] ?? "", at + 1)];
@@ -92,7 +175,7 @@ export function xcomHistory(request: HistoryRequest, signal?: AbortSignal): Prom
       for (const [at, current] of found.entries()) {
         const last = found[at - 1];
         if (last && (at === limit || performance.now() > deadline)) {
-          onward = cursorAfter(last, false);
+          onward = cursorOf(last, last.position);
           break;
         }
         const { row, position, whole } = current;
@@ -100,20 +183,24 @@ export function xcomHistory(request: HistoryRequest, signal?: AbortSignal): Prom
           const lacking = found.filter(
             (other, place) => other.position.runPk === position.runPk && !onPageBefore(place),
           );
-          offPage = lacking.length > 0 ? await valuesBefore(db, filter, lacking) : undefined;
+          offPage = lacking.length > 0 ? await valuesBefore(db, dag, filter, lacking) : undefined;
         }
-        const previous = onPageBefore(at) ?? offPage?.get(slotOf(row));
+        const previous =
+          (await iterationBefore(db, filter, found, current)) ??
+          onPageBefore(at) ??
+          offPage?.get(slotOf(row));
         rows.push({
           ...row,
           runNumber: position.runPk,
+          runAfter: current.runAfter,
           previousId: previous?.row.id ?? null,
           changed: previous !== undefined && !(await sameValue(db, previous, current)),
           numbers: whole ? numbersIn(whole, row.key, getConfig().sensitiveNames) : null,
         });
       }
       const span = allOf(
-        from && lt(dagRun.id, integer(from.runPk)),
-        onward && gte(dagRun.id, integer(onward.runPk)),
+        from && dueBefore(db, runAt(from)),
+        onward && sql`not ${dueBefore(db, runAt(onward))}`,
       );
       const present = rows.map((row) => row.runNumber);
       return {

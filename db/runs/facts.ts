@@ -1,5 +1,8 @@
-import { eq, type SQL, sql } from "drizzle-orm";
+import { eq, type SQL, type SQLWrapper, sql } from "drizzle-orm";
+import { getConfig } from "@/lib/config";
 import { AppError } from "@/lib/errors";
+import { Masker } from "@/lib/secrets/masker";
+import { maskText } from "@/lib/secrets/text";
 import type { RunRef } from "@/lib/xcom";
 import { allOf, nullable, num, text, time } from "../fields";
 import type { Db } from "../read";
@@ -26,10 +29,15 @@ export const runFacts = (db: Db) => ({
   endDate: nullable(time(dagRun.endDate)),
 });
 
+/** A template made it, perhaps of a secret. */
+export const mapNameOf = (column: SQLWrapper) =>
+  nullable({ sql: column, decode: (cell) => maskText(String(cell), new Masker(getConfig().sensitiveNames)) });
+
 /** Over `tries`. */
 export const TASK_STATE = {
   taskId: text(tries.taskId),
   mapIndex: num(tries.mapIndex),
+  mapName: mapNameOf(tries.mapName),
   state: nullable(text(tries.state)),
   tryNumber: num(tries.tryNumber),
   operator: nullable(text(tries.operator)),

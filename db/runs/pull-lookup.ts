@@ -1,4 +1,4 @@
-import { eq, lte, sql } from "drizzle-orm";
+import { eq, inArray, lte, sql } from "drizzle-orm";
 import { type Caller, MAX_LOOKED_UP, type StoredXcom } from "@/lib/pull/answer";
 import type { PullLookup, XcomQuery } from "@/lib/pull/types";
 import { remembered } from "@/lib/remembered";
@@ -18,16 +18,16 @@ const BY_INDEX = [sql`chosen.iteration`, chosen.slot, ...NEWEST_FIRST];
 const dateOf = ({ layout }: Db) => sql`coalesce(${layout.run.logicalDate}, ${layout.run.runAfter})`;
 
 /** A try starts with no XComs and pushes its result last, so no call of its own ever sees that. */
-const isOwnResult = (source: XcomSource, caller: Caller) =>
+const isOwnResult = (source: XcomSource, caller: Caller, lateKeys: string[]) =>
   allOf(
     isRun(caller),
     eq(source.taskId, caller.taskId),
-    eq(source.key, RETURN_KEY),
+    inArray(source.key, [RETURN_KEY, ...lateKeys]),
     caller.attemptId ? eq(source.attemptId, caller.attemptId) : eq(source.slot, integer(caller.mapIndex)),
   );
 
 /** What a task can read. Answers are remembered, so one look-up serves one request. */
-export function pullLookup(caller: Caller, until?: string): PullLookup<StoredXcom> {
+export function pullLookup(caller: Caller, until?: string, lateKeys: string[] = []): PullLookup<StoredXcom> {
   async function xcoms(db: Db, { dagId, runs, limit, taskIds, ...choice }: XcomQuery) {
     const inRuns = allOf(
       eq(dagRun.dagId, dagId),
@@ -35,7 +35,7 @@ export function pullLookup(caller: Caller, until?: string): PullLookup<StoredXco
     );
     const also = (source: XcomSource) =>
       allOf(
-        sql`not (${isOwnResult(source, caller)})`,
+        sql`not (${isOwnResult(source, caller, lateKeys)})`,
         !!until && lte(source.timestamp, timeParameter(until)),
       );
     if (limit) return xcomRows(db, inRuns, { ...choice, taskIds, also }, limit, NEWEST_FIRST);

@@ -1,10 +1,10 @@
 import { eq, inArray, type SQL, sql } from "drizzle-orm";
 import type { RunRef, XcomRow } from "@/lib/xcom";
-import { allOf, anyOf, commaList, integer, integerList } from "../fields";
+import { allOf, anyOf, commaList, integer, integerList, num } from "../fields";
 import type { XcomSource } from "../layouts/layout";
 import type { Db } from "../read";
 import { dagRun } from "../schema/airflow";
-import { inOrder } from "../xcoms/conditions";
+import { fromEachSource, inOrder } from "../xcoms/conditions";
 import { chosen, positionColumns, selectRows } from "../xcoms/rows";
 import { isRun } from "./facts";
 
@@ -54,3 +54,21 @@ export async function xcomRows(
 
 export const xcomsOfRun = (db: Db, run: RunRef, choice: XcomChoice, limit: number) =>
   xcomRows(db, isRun(run), choice, limit);
+
+/** Of a mapped task's values in order, where an index without one takes no place. */
+export async function nthXcom(
+  db: Db,
+  run: RunRef,
+  choice: XcomChoice,
+  place: number,
+): Promise<XcomRow | undefined> {
+  const indexes = fromEachSource(
+    db,
+    (source) => sql`select ${source.mapIndex} as place ${xcomsIn(db, source, isRun(run), choice)}`,
+  );
+  const [found] = await db.select(
+    { mapIndex: num(sql`place`) },
+    sql`from ${indexes} listed order by place limit 1 offset ${integer(place)}`,
+  );
+  return found && (await xcomsOfRun(db, run, { ...choice, mapIndexes: [found.mapIndex] }, 1))[0];
+}

@@ -2,18 +2,19 @@
 import { type SQL, sql } from "drizzle-orm";
 import type { Position } from "@/lib/grid/position";
 import { searchTerms } from "@/lib/grid/search-terms";
+import { PACKED_STARTS } from "@/lib/values/packed";
 import { allOf, integer, num } from "../fields";
 import type { XcomSource } from "../layouts/layout";
 import type { Db } from "../read";
 import { fromEachSource } from "./conditions";
 import { locatorOf } from "./rows";
 
-/** In `__version__` and `__var`: an envelope's display, such as a date, is not in its stored text. */
-const ENVELOPE_MARK = "__v";
+/** Signs of text that is shown other than it is stored: an envelope, escapes inside a string, or compression. */
+const ENCODED = ["__v", "\\\\u", ...PACKED_STARTS];
 
 function textMayHold(db: Db, { value }: XcomSource, search: string): SQL {
   const { isPickle, holdsAny } = db.values;
-  const terms = searchTerms(search).map((fragments) => holdsAny(value, [...fragments, ENVELOPE_MARK]));
+  const terms = searchTerms(search).map((fragments) => holdsAny(value, [...fragments, ...ENCODED]));
   return sql`case when ${isPickle?.(value) ?? sql`false`} then true else ${allOf(...terms)} end`;
 }
 

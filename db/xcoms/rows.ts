@@ -9,6 +9,7 @@ import type { ValueSummary } from "@/lib/xcom";
 import { bytes, commaList, integer, namedColumns, nullable, num, type RowOf, text, time } from "../fields";
 import type { Locator, XcomSource } from "../layouts/layout";
 import type { Db } from "../read";
+import { mapNameOf } from "../runs/facts";
 import { dagRun } from "../schema/airflow";
 import { fromEachSource } from "./conditions";
 
@@ -85,6 +86,7 @@ const FIELDS = {
   taskId: text(chosen.taskId),
   slot: num(chosen.slot),
   mapIndex: num(sql`chosen.map_index`),
+  mapName: mapNameOf(sql`chosen.map_name`),
   key: text(chosen.key),
   attemptId: nullable(text(chosen.attemptId)),
   iteration: nullable(num(sql`chosen.iteration`)),
@@ -110,6 +112,7 @@ export interface FoundRow {
   row: ListedRow;
   position: Position;
   sortValue: string;
+  storedSize: number;
   /** The stored value, when it is small enough to have been read whole. */
   whole?: Uint8Array;
 }
@@ -128,6 +131,7 @@ function foundRow(db: Db, cells: RowOf<typeof FIELDS>): FoundRow {
   return {
     position,
     sortValue: cells.sortValue,
+    storedSize: cells.storedSize ?? 0,
     whole: head && !tail ? head : undefined,
     row: {
       id: encodeXcomId(position),
@@ -135,6 +139,7 @@ function foundRow(db: Db, cells: RowOf<typeof FIELDS>): FoundRow {
       runId,
       taskId,
       mapIndex,
+      mapName: cells.mapName,
       key,
       timestamp: cells.timestamp,
       logicalDate: cells.logicalDate,
@@ -160,6 +165,7 @@ export async function selectRows(
     const storedSize = db.values.storedSize(source.value);
     // The inner limit makes the engine serialize each value once, however often the outer query names it.
     return sql`select chosen.*, ${storedSize} as stored_size,
+        case when chosen.map_index >= 0 then ${source.mapName} end as map_name,
         case when ${storedSize} <= ${integer(db.values.previewLimit)} then ${db.values.bytes(source.value)} end as content
       from (${positions(source)}) chosen ${db.dialect.orderedJoin} ${source.value.table}
       where ${source.valueAt(chosen)} limit ${integer(limit)}`;

@@ -23,26 +23,32 @@ function everyXcom(db: Db, source: XcomSource, runs: SQL, columns: SQL, conditio
 const among = (runPks: number[]) => sql`${dagRun.id} in (${integerList(runPks)})`;
 const storedSize = (db: Db, { value }: XcomSource) => sql`coalesce(${db.values.storedSize(value)}, 0)`;
 
-export type SizedGroup = Group & { mostStored: number };
+export type SizedGroup = Group & { mostBytes: number };
 
 /** Unless `exact`, a value too large to serialize quickly counts with its stored size. */
+function fullSize(db: Db, source: XcomSource, exact: boolean): SQL {
+  const stored = storedSize(db, source);
+  const length = sql`coalesce(length(${db.values.bytes(source.value)}), 0)`;
+  if (db.values.storedSizeIsExact) return stored;
+  return exact
+    ? length
+    : sql`case when ${stored} > ${integer(db.values.previewLimit)} then ${stored} else ${length} end`;
+}
+
 export function usageInRuns(db: Db, runPks: number[], exact: boolean): Promise<SizedGroup[]> {
   const sized = fromEachSource(db, (source) => {
-    const stored = storedSize(db, source);
-    const length = sql`coalesce(length(${db.values.bytes(source.value)}), 0)`;
-    const quick = sql`case when ${stored} > ${integer(db.values.previewLimit)} then ${stored} else ${length} end`;
     const columns = namedColumns({
       dag_id: source.dagId,
       task_id: source.taskId,
       xcom_key: source.key,
       pushed_on: sql`date(${source.timestamp})`,
-      stored_size: stored,
-      full_size: db.values.storedSizeIsExact ? stored : exact ? length : quick,
+      stored_size: storedSize(db, source),
+      full_size: fullSize(db, source, exact),
     });
     return everyXcom(db, source, among(runPks), columns);
   });
   const sums = sql`count(*) as row_count, sum(full_size) as full_size, sum(stored_size) as stored_size,
-    max(stored_size) as most_stored, sum(case when full_size > ${integer(LARGE_VALUE_BYTES)} then 1 else 0 end) as large_count`;
+    max(full_size) as most_bytes, sum(case when full_size > ${integer(LARGE_VALUE_BYTES)} then 1 else 0 end) as large_count`;
   return db.select(
     {
       dagId: text(sql`dag_id`),
@@ -52,7 +58,7 @@ export function usageInRuns(db: Db, runPks: number[], exact: boolean): Promise<S
       rows: num(sql`row_count`),
       bytes: num(sql`full_size`),
       storedBytes: num(sql`stored_size`),
-      mostStored: num(sql`most_stored`),
+      mostBytes: num(sql`most_bytes`),
       large: num(sql`large_count`),
     },
     // Named twice, the rows are read once and kept.
@@ -69,16 +75,17 @@ export async function largestInRuns(
   runPks: number[],
   groups: SizedGroup[],
   above: number,
+  exact: boolean,
 ): Promise<LargeValue[]> {
   const leads = groups
-    .filter((group) => group.day === null && group.mostStored > above)
-    .sort((a, b) => b.mostStored - a.mostStored)
+    .filter((group) => group.day === null && group.mostBytes > above)
+    .sort((a, b) => b.mostBytes - a.mostBytes)
     .slice(0, LARGEST_LISTED);
   if (leads.length === 0) return [];
   const names = (part: "dagId" | "taskId" | "key") => [...new Set(leads.map((group) => group[part]))];
   const order = sql`${chosen.sortValue} desc`;
   const positions = (source: XcomSource) => {
-    const size = storedSize(db, source);
+    const size = fullSize(db, source, exact);
     const candidates = everyXcom(
       db,
       source,
@@ -93,5 +100,10 @@ export async function largestInRuns(
     return sql`select * from (${candidates}) chosen order by ${order} limit ${integer(LARGEST_LISTED)}`;
   };
   const found = await selectRows(db, positions, order, LARGEST_LISTED);
-  return found.map(({ row, sortValue }) => ({ ...row, storedBytes: Number(sortValue) }));
+  return found.map(({ row, sortValue, storedSize }) => ({
+    ...row,
+    bytes: Number(sortValue),
+    bytesEstimated: row.bytesEstimated && !exact,
+    storedBytes: storedSize,
+  }));
 }

@@ -6,14 +6,18 @@ import { read } from "@/db/read";
 import { rowAt } from "@/db/xcoms/at-position";
 import { sameValue } from "@/db/xcoms/same-value";
 import { decodeXcomId } from "@/lib/grid/position";
+import { earliestFirst } from "@/lib/history/types";
+import type { FixtureName } from "../airflow/record/fixtures";
 import { historyPages, idsOf, rowsOf } from "../support/listing";
+import { hasLoops } from "./run";
 
-export function acrossRunsContract(): void {
+export function acrossRunsContract(name: FixtureName): void {
   test("history has the grid's rows, marks changes and names the runs without the value", async () => {
     const series = { dag: "dag_xcom", task: "ringkas", key: "return_value" };
     const whole = await xcomHistory({ ...series, map: [], limit: 50 });
     const { rows, missing } = whole;
-    expect(idsOf(rows)).toEqual(idsOf(await rowsOf(series)));
+    expect(idsOf(rows).sort()).toEqual(idsOf(await rowsOf(series)).sort());
+    expect(rows).toEqual(rows.toSorted(earliestFirst).reverse());
     expect(rows.map((row) => row.changed)).toEqual(
       rows.map((row, at) => at < rows.length - 1 && row.preview !== rows[at + 1]?.preview),
     );
@@ -34,6 +38,17 @@ export function acrossRunsContract(): void {
       rows.map((row, at) => rows.slice(at + 1).find((other) => other.mapIndex === row.mapIndex)?.id ?? null),
     );
   });
+
+  if (hasLoops(name))
+    test("in a loop, history compares each iteration with the one before", async () => {
+      const series = { dag: "looping", task: "refine.step", key: "return_value" };
+      const rows = (await historyPages({ ...series, limit: 1 })).flatMap((page) => page.rows);
+      expect(rows.map(({ preview, changed }) => `${preview} ${changed}`).sort()).toEqual([
+        "10 false",
+        "20 true",
+        "30 true",
+      ]);
+    });
 
   test("large values are compared in the database", async () => {
     const rows = await rowsOf({ dag: "payload_sizes" });

@@ -114,6 +114,7 @@ export function logsContract(name: FixtureName): void {
     [{ task: "nope" }, 404, /no task nope/],
     [{ try: 9 }, 404, /latest is try 1/],
     [{ try: "x" }, 400, /whole number/],
+    [{ map: 2 ** 31 }, 400, /from -1 to 2,?147,?483,?647/],
     [{ map_index: 1 }, 400, /no parameter "map_index". Did you mean "map"/],
     [{ task: null }, 400, /"task": it is required/],
   ])("refuses %j", async (params, status, message) => {
@@ -145,7 +146,7 @@ export function logsContract(name: FixtureName): void {
       description: "JavaScript would round this one.",
     });
     const again = await form({ dag: "awkward_logs" });
-    expect(again.withheld).toEqual(["password"]);
+    expect([again.withheld, again.earlierDate]).toEqual([["password"], "2026-11-01T00:00:00.000000Z"]);
     for (const member of ['"id": 9007199254740993', '"ratio": 1.0', '"kota": "서울"'])
       expect(again.conf).toContain(member);
 

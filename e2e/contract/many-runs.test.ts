@@ -9,7 +9,7 @@ import type { ParamChanges } from "@/lib/url";
 import { fill } from "../bench/fill";
 import type { Plan } from "../bench/shapes";
 import { configure, withFixture } from "../support/in-process";
-import { pagesOf, requestOf } from "../support/listing";
+import { historyPages, pagesOf, requestOf } from "../support/listing";
 
 const RUNS = 7000;
 const kinds = ["common", "scarce", "ancient"].map((name) => [
@@ -21,6 +21,14 @@ const runs = Array.from({ length: RUNS }, (_, n) => ({
   runId: `run_${n}`,
   at: Date.parse("2020-01-01") / 1000 + n * 3600,
   kind: n < 60 ? 2 : Number(n % 401 === 0),
+}));
+/** Made last, but due among the others. */
+const BACKFILLED = [3, 1, 2].map((day, n) => ({
+  pk: 20_001 + n,
+  dagId: "zz_backfilled",
+  runId: `day_${day}`,
+  at: Date.parse(`2021-12-0${day}`) / 1000,
+  kind: 0,
 }));
 
 type Run = (typeof runs)[number];
@@ -42,7 +50,7 @@ describe.each(["3.1-postgres", "3.4-sqlite"])("%s with thousands of runs", (name
   const fixture = withFixture(name);
   beforeAll(async () => {
     const { databaseUrl, embedded } = fixture();
-    await fill(databaseUrl, { kinds, runs }, embedded);
+    await fill(databaseUrl, { kinds, runs: [...runs, ...BACKFILLED] }, embedded);
     configure({ databaseUrl, demo: embedded });
   });
 
@@ -80,6 +88,23 @@ describe.each(["3.1-postgres", "3.4-sqlite"])("%s with thousands of runs", (name
         .filter((run) => run.kind === 1)
         .map((run) => run.runId)
         .reverse(),
+    );
+  });
+
+  test("history is in the order in which runs were due, on any page", async () => {
+    const series = { dag: "zz_backfilled", task: "common_task", key: "common_key" };
+    for (const limit of [1, 50]) {
+      const rows = (await historyPages({ ...series, limit })).flatMap((page) => page.rows);
+      expect(rows.map((row) => row.runId)).toEqual(["day_3", "day_2", "day_1"]);
+      expect(rows.map((row) => row.previousId)).toEqual([rows[1]?.id, rows[2]?.id, null]);
+    }
+  });
+
+  test("history finds a rare key among thousands of runs", async () => {
+    const pages = await historyPages({ dag: "zz_busy", task: "scarce_task", key: "scarce_key", limit: 5 });
+    const expected = runs.filter((run) => run.kind === 1 && run.dagId === "zz_busy").reverse();
+    expect(pages.flatMap((page) => page.rows.map((row) => row.runId))).toEqual(
+      expected.map((run) => run.runId),
     );
   });
 

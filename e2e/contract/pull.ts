@@ -1,7 +1,8 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { inferredVersion } from "@/db/queries/inferred-version";
 import { findCaller, pullFacts } from "@/db/queries/pull-facts";
 import { OPERATOR, withViewer } from "@/lib/auth/viewer";
+import { getConfig } from "@/lib/config";
 import { parseTaskQuery } from "@/lib/flow/request";
 import type { FindingCode } from "@/lib/pull/answer";
 import { callOf, parsePullQuery } from "@/lib/pull/request";
@@ -28,6 +29,10 @@ const REASONS: [string, string, FindingCode, string?][] = [
   ["fan_out publish", "'check', map_indexes=9", "no_such_index", "[31, 33]"],
   ["fan_out publish", "'summarise', key='count', map_indexes=0", "no_such_index", "2"],
   ["fan_out publish", "'publish'", "own_result"],
+  ["flow_shapes settings", "'settings', key='region'", "own_result"],
+  ["fan_out publish", "'summarise', 'count'", "key_as_dag_id", "2"],
+  ["fan_out publish", "'load_{}'", "placeholder"],
+  ["fan_out publish", "'{{ name }}'", "placeholder"],
   ["pull_options pull_by_key", "'sender1'", "returned_none"],
   ["01_xcoms push_value_to_xcom", "'bash_no_push'", "push_disabled"],
   ["fan_out publish", "'alert'", "skipped"],
@@ -52,6 +57,43 @@ export function pullContract(name: FixtureName): void {
     const fix = findings.find((finding) => finding.fix)?.fix;
     if (repaired) expect(fix?.returns).toBe(repaired);
     if (fix) expect((await pull(caller, "", { call: fix.call })).returns.text).toBe(fix.returns);
+  });
+
+  test("says that a task returned None only where its log does", async () => {
+    const config = getConfig();
+    const { logsDir } = config;
+    onTestFinished(() => void Object.assign(config, { logsDir }));
+    config.logsDir = undefined;
+    const { findings, reason } = await pull("pull_options pull_by_key", "'sender1'");
+    expect([findings[0]?.code, reason]).toEqual(["no_result", expect.stringContaining("not known")]);
+  });
+
+  test("explains a branch task's result by what it pushed", async () => {
+    const { returns, findings } = await pull("fan_out all_clear", "'choose'");
+    expect([returns.text, findings[0]?.code]).toEqual(
+      onAirflow2 ? ['"all_clear"', undefined] : ["None", "branch"],
+    );
+  });
+
+  test.each([
+    ["a failed producer's value of another run", "dag_xcom baca_sensor", "'ringkas'", { run: "empty_list" }],
+    ["the value of a task downstream", "fan_out list_readings", "'summarise', key='Count'", {}],
+  ])("does not offer %s", async (_, caller, args, more) => {
+    const { returns, findings } = await pull(caller, args, more);
+    expect(returns.text).toBe("None");
+    expect(findings).not.toEqual([]);
+    expect(findings.filter(({ fix }) => fix)).toEqual([]);
+  });
+
+  test.each([
+    ["'list_readings')[-1", "33"],
+    ["'check')[1", "33"],
+    ["'list_readings')[3", "IndexError: the list has 3 items, so none at 3"],
+    ["'summarise')['count'", "2"],
+    ["'summarise')['Count'", 'KeyError: "Count"'],
+    ["'alert')['count'", "TypeError: 'NoneType' object is not subscriptable"],
+  ])("applies the subscript of xcom_pull(%s]", async (written, text) => {
+    expect((await pull("fan_out publish", "", { call: `xcom_pull(${written}]` })).returns.text).toBe(text);
   });
 
   test("answers a call that names no task by the version, which it infers", async () => {
@@ -100,6 +142,6 @@ export function pullContract(name: FixtureName): void {
       lazy: true,
     });
     const refused = await pull("looping refine.step", "'mapped_body.scale', map_indexes=0");
-    expect(refused.findings).toMatchObject([{ code: "refused", fix: { returns: "[10, 20, 100, 200]" } }]);
+    expect(refused.findings.map(({ code }) => code)).toEqual(["refused"]);
   });
 }

@@ -72,6 +72,9 @@ export function runContract(name: FixtureName): void {
     const check = await detailOf("fan_out", "check", { mapIndex: 2 });
     expect(check.indexes.map(({ row }) => row?.preview)).toEqual(["31", undefined, "33"]);
     expect(check.inputs.map(({ rows }) => rows?.map((row) => row.preview))).toEqual([["[31, -999, 33]"]]);
+    expect(check.inputs[0]?.received).toMatchObject({ path: "/2", preview: "33" });
+    const transformed = await detailOf("flow_shapes", "mapped", { mapIndex: 1 });
+    expect(transformed.inputs.map(({ received }) => received)).toEqual([undefined, undefined]);
     expect(check.outputs.map((row) => row.preview)).toEqual(["33"]);
     expect(check.rendered).toContainEqual({ name: "op_kwargs", text: '{"reading": 33}' });
     expect((await detailOf("flow_shapes", "templated")).rendered).toContainEqual({

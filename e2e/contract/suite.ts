@@ -20,7 +20,7 @@ export function contractSuite(name: FixtureName, server?: () => DatabaseServer):
     runContract(name);
     pullContract(name);
     scopeContract();
-    acrossRunsContract();
+    acrossRunsContract(name);
     logsContract(name);
     storageContract();
   });

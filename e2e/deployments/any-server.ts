@@ -42,10 +42,20 @@ interface Engine {
   writing: SQL;
   /** `key`, quoted: it is a reserved word in MySQL. */
   keyColumn: string;
+  /** Locks `xcom` for three seconds. */
+  locking: string;
 }
 
 /** What must hold on Postgres and on MySQL alike. */
-export function serverTests({ server, databaseUrl, slow, countSlow, writing, keyColumn }: Engine): void {
+export function serverTests({
+  server,
+  databaseUrl,
+  slow,
+  countSlow,
+  writing,
+  keyColumn,
+  locking,
+}: Engine): void {
   test("names the cause when the address is wrong, and never the password", async () => {
     const failures = [
       await failureOf({ databaseUrl: withPart(databaseUrl(), { password: "hunter2" }) }),
@@ -78,6 +88,13 @@ export function serverTests({ server, databaseUrl, slow, countSlow, writing, key
     left.abort();
     expect(await abandoned).toBe("cancelled");
     await expect.poll(() => select(countSlow), { timeout: 10_000 }).toEqual([{ value: 0 }]);
+  });
+
+  test("names a lock, and does not advise filtering", async () => {
+    await expectReadable({ databaseUrl: databaseUrl(), queryTimeoutMs: 1000 });
+    const locked = execute(databaseUrl(), locking);
+    await expect.poll(() => rowsOf().catch((error) => error.code), { timeout: 10_000 }).toBe("database_busy");
+    await locked;
   });
 
   test("reports a server that hangs, and recovers with it", async () => {

@@ -32,6 +32,7 @@ serverTests({
   slow,
   writing,
   keyColumn: "key",
+  locking: "begin; lock table xcom; select pg_sleep(3); commit",
   countSlow: sql`(select count(*) from pg_stat_activity where wait_event = 'PgSleep')`,
 });
 
@@ -52,7 +53,10 @@ test("needs only SELECT, and takes SQLAlchemy's spellings", async () => {
 test("follows sslmode", async () => {
   const withTls = (search: string) => ({ databaseUrl: withPart(databaseUrl(), { search }) });
   const encrypted = () => select(sql`(select ssl::int from pg_stat_ssl where pid = pg_backend_pid())`);
-  expect((await failureOf(withTls("sslmode=require"))).code).toBe("database_tls");
+  expect(await failureOf(withTls("sslmode=require"))).toMatchObject({
+    code: "database_tls",
+    message: expect.stringContaining("does not speak TLS"),
+  });
 
   const request =
     "req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1 -keyout data/server.key -out data/server.crt";
@@ -69,7 +73,10 @@ test("follows sslmode", async () => {
     configure(withTls(search));
     expect([search, await encrypted()]).toEqual([search, [{ value }]]);
   }
-  expect((await failureOf(withTls("sslmode=verify-full"))).code).toBe("database_tls");
+  expect(await failureOf(withTls("sslmode=verify-full"))).toMatchObject({
+    code: "database_tls",
+    message: expect.stringContaining("not signed by an authority that is trusted"),
+  });
 });
 
 test("reads another schema", async () => {

@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { sql } from "drizzle-orm";
 import Database from "libsql";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
+import { openFixture } from "../support/fixtures";
 import { configure, withFixture } from "../support/in-process";
 import { rowsOf } from "../support/listing";
 import { run } from "../support/servers/process";
@@ -53,6 +54,15 @@ test.each(["delete", "wal"])(
 test("ends a query at the time limit", async () => {
   configure({ databaseUrl: fixture().databaseUrl, queryTimeoutMs: 1500 });
   await expect(select(endless)).rejects.toMatchObject({ code: "query_timeout" });
+});
+
+test("names a lock, and does not advise filtering", async () => {
+  const { databaseUrl, folder, close } = await openFixture("3.4-sqlite");
+  onTestFinished(close);
+  const other = new Database(join(folder, "airflow.db"));
+  other.exec("pragma journal_mode = delete; begin exclusive");
+  onTestFinished(() => void other.exec("rollback"));
+  expect((await failureOf({ databaseUrl, queryTimeoutMs: 3000 })).code).toBe("database_busy");
 });
 
 test("names the cause when the file is missing or is something else", async () => {

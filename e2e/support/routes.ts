@@ -65,7 +65,7 @@ export function visits({ id, otherId }: Xcoms): Record<string, Visit> {
     "GET /api/dags": named,
     "GET /api/diff": { ...value, query: { before: otherId, after: id } },
     "GET /api/health": { open: true },
-    "GET /api/history": { ...value, query: TASK },
+    "GET /api/history": { ...value, query: { ...TASK, run: null } },
     "GET /api/logs": log,
     "GET /api/logs/download": log,
     "GET /api/logs/search": { ...log, query: { ...TASK, find: "Ringkasan" }, shows: /\[\{?("\w+":)?\d/ },

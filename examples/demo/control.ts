@@ -1,6 +1,7 @@
 import { and, eq } from "drizzle-orm";
 import { dagRun } from "@/db/schema/airflow";
 import type { AirflowControl } from "@/lib/airflow/control";
+import { whileThereIsRoom } from "./database";
 import { createRun, type Run } from "./runner/create-run";
 import { AIRFLOW_VERSION, findDag } from "./runner/definition";
 import { executeRun, failUnfinishedRuns } from "./runner/execute-run";
@@ -23,13 +24,16 @@ export const demoControl: AirflowControl = {
 
   async trigger(request) {
     const stage = demoStage();
-    const run = await stage.db.transaction((db) => createRun({ ...stage, db }, request));
+    const run = await whileThereIsRoom(() =>
+      stage.db.transaction((db) => createRun({ ...stage, db }, request)),
+    );
     void executeInBackground(stage, run);
     return { dagId: run.dagId, runId: run.runId };
   },
 
   async runExists({ dagId, runId }) {
-    return (await demoStage().db.$count(dagRun, and(eq(dagRun.dagId, dagId), eq(dagRun.runId, runId)))) > 0;
+    const isRun = and(eq(dagRun.dagId, dagId), eq(dagRun.runId, runId));
+    return (await whileThereIsRoom(async () => demoStage().db.$count(dagRun, isRun))) > 0;
   },
 
   /** The examples are never paused, so all that can go wrong is the name. */

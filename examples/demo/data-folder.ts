@@ -1,16 +1,20 @@
 import { existsSync } from "node:fs";
 import { mkdir, rename, rm } from "node:fs/promises";
 import { join } from "node:path";
+import { fullDisk } from "@/lib/disk";
 import { AppError } from "@/lib/errors";
 import { lockDataFolder } from "./data-lock";
 import { type EmbeddedPostgres, startEmbeddedPostgres } from "./embedded-postgres";
 
 export interface DataFolder {
+  path: string;
   logsDir: string;
   /** Already starting on its own thread, so that the caller can load other things meanwhile. */
   database: Promise<EmbeddedPostgres>;
   unlock(): void;
 }
+
+const NEW_DEMO_BYTES = 70 * 2 ** 20;
 
 /** Made under another name first, so that a start killed halfway leaves no broken database. */
 async function createDatabase(folder: string): Promise<void> {
@@ -21,21 +25,28 @@ async function createDatabase(folder: string): Promise<void> {
 }
 
 export async function openDataFolder(dataDir: string, report: (step: string) => void): Promise<DataFolder> {
-  const unusable = (error: NodeJS.ErrnoException): never => {
-    const cause = error.code ?? error.message;
-    throw new AppError(
-      "bad_data_dir",
-      `The demo cannot use ${dataDir} (${cause}). Choose another folder with --data-dir.`,
+  const unusable = async (error: NodeJS.ErrnoException): Promise<never> => {
+    const cause = error.code ?? error.message ?? `error ${error.errno}`;
+    throw (
+      (await fullDisk(dataDir)) ??
+      new AppError(
+        "bad_data_dir",
+        `The demo cannot use ${dataDir} (${cause}). Choose another folder with --data-dir.`,
+      )
     );
   };
   await mkdir(dataDir, { recursive: true }).catch(unusable);
   const unlock = await lockDataFolder(dataDir);
   const databaseDir = join(dataDir, "database");
-  if (!existsSync(databaseDir)) {
+  const isNew = !existsSync(databaseDir);
+  const full = await fullDisk(dataDir, isNew ? NEW_DEMO_BYTES : undefined);
+  if (full) throw full;
+  if (isNew) {
     report(`Creating the demo's database in ${dataDir}`);
     await createDatabase(databaseDir).catch(unusable);
   }
   return {
+    path: dataDir,
     logsDir: join(dataDir, "logs"),
     database: startEmbeddedPostgres(databaseDir).catch(unusable),
     unlock,

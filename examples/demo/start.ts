@@ -4,7 +4,7 @@ import type { TriggerRequest } from "@/lib/airflow/control";
 import { type Config, setConfig } from "@/lib/config";
 import { packageRoot } from "@/lib/workers";
 import type { DataFolder } from "./data-folder";
-import { demoDatabase } from "./database";
+import { demoDatabase, whileThereIsRoom } from "./database";
 import { recoverDemoRuns, seedDemo } from "./seed";
 
 export type DemoSettings = Omit<Config, "demo" | "databaseUrl" | "logsDir">;
@@ -12,11 +12,19 @@ export type DemoSettings = Omit<Config, "demo" | "databaseUrl" | "logsDir">;
 /** Points the product at the demo's data, filling it if it is new. Resolves to the function that closes it. */
 export async function startDemo(folder: DataFolder, settings: DemoSettings, history?: TriggerRequest[]) {
   const database = await folder.database;
-  setConfig({ ...settings, demo: true, databaseUrl: database.url, logsDir: folder.logsDir });
+  setConfig({
+    ...settings,
+    demo: true,
+    dataDir: folder.path,
+    databaseUrl: database.url,
+    logsDir: folder.logsDir,
+  });
   const db = demoDatabase();
-  await migrate(db, { migrationsFolder: join(packageRoot(), "examples", "demo", "migrations") });
-  await seedDemo(history);
-  await recoverDemoRuns();
+  await whileThereIsRoom(async () => {
+    await migrate(db, { migrationsFolder: join(packageRoot(), "examples", "demo", "migrations") });
+    await seedDemo(history);
+    await recoverDemoRuns();
+  });
 
   return async () => {
     await db.$client.end({ timeout: 2 });

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { AppError } from "../errors";
-import { parseIni } from "./ini";
+import { optionOf, parseIni } from "./ini";
 
 export type Environment = Record<string, string | undefined>;
 
@@ -40,32 +40,35 @@ export function readAirflowHome(
   }
   const ini = parseIni(existsSync(file) ? new TextDecoder().decode(readFileSync(file)) : "");
   const variables: Environment = { ...env, AIRFLOW_HOME: home };
-  const expand = (value: string) =>
-    expandHome(value.trim()).replace(
-      /\$(?:\{(\w+)\}|(\w+))/g,
-      (whole, braced, bare) => variables[braced ?? bare] ?? whole,
+  /** Again until nothing changes, as Airflow does, but with an end. */
+  function expand(value: string, rounds = 10): string {
+    const next = expandHome(
+      value.replace(/\$(?:\{(\w+)\}|(\w+))/g, (whole, braced, bare) => variables[braced ?? bare] ?? whole),
     );
+    return next === value || rounds === 0 ? next : expand(next, rounds - 1);
+  }
 
   /** Places are `section option`; later ones are deprecated spellings. */
   function get(...places: string[]): string | Indirect | undefined {
     const names = places.map((place) => place.split(" ") as [string, string]);
-    const fromEnv = (suffix: string) =>
-      names.map(([section, option]) => {
+    // Of these settings, Airflow takes only the database's URL from a command or a secrets backend.
+    const suffixes = names[0]?.[1] === "sql_alchemy_conn" ? ["", "_cmd", "_secret"] : [""];
+    const fromEnv = names.flatMap(([section, option]) =>
+      suffixes.map((suffix) => {
         const label = `AIRFLOW__${section.replace(".", "_")}__${option}${suffix}`.toUpperCase();
-        return { label, suffix, value: env[label] };
-      });
-    const fromFile = (suffix: string) =>
+        return { label, suffix, read: () => env[label] };
+      }),
+    );
+    const fromFile = suffixes.flatMap((suffix) =>
       names.map(([section, option]) => ({
         label: `[${section}] ${option}${suffix}`,
         suffix,
-        value: (ini.get(section) ?? ini.get("DEFAULT"))?.get(option + suffix),
-      }));
-    const suffixes = ["", "_cmd", "_secret"];
-    const found = [...suffixes.flatMap(fromEnv), ...suffixes.flatMap(fromFile)].find(
-      ({ value }) => value !== undefined,
+        read: () => optionOf(ini, section, option + suffix),
+      })),
     );
+    const found = [...fromEnv, ...fromFile].find(({ read }) => read() !== undefined);
     if (found?.suffix) return new Indirect(found.label);
-    return (found?.value && expand(found.value)) || undefined;
+    return expand(found?.read()?.trim() ?? "") || undefined;
   }
 
   const baseUrl = get("api base_url", "webserver base_url");
@@ -81,6 +84,6 @@ export function readAirflowHome(
     "airflow-url": isPrefix ? local + baseUrl : usesBaseUrl ? baseUrl : local,
     "logs-dir": get("logging base_log_folder", "core base_log_folder") ?? join(home, "logs"),
     "xcom-store": get("common.io xcom_objectstorage_path"),
-    "sensitive-names": get("core sensitive_var_conn_names"),
+    "sensitive-names": get("core sensitive_var_conn_names", "admin sensitive_variable_fields"),
   };
 }

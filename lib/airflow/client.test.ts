@@ -4,6 +4,7 @@ import { checkAirflow } from "./check";
 import { AirflowClient } from "./client";
 import { dagLink, runLink, taskLink } from "./links";
 import { restControl } from "./rest-control";
+import { restXcoms } from "./rest-xcoms";
 
 let mock: MockAirflow;
 afterEach(() => mock?.stop());
@@ -57,6 +58,17 @@ describe("the REST client", () => {
     });
   });
 
+  it.each(["2.11.2", "3.4.1"])("names the permission that a refused call needs on %s", async (version) => {
+    const control = await connect(version);
+    mock.intercept = ({ method, url }, response) =>
+      method !== "GET" && url !== "/auth/token" && Boolean(response.writeHead(403).end("{}"));
+    await expect(control.trigger(request)).rejects.toThrow(/admin do this. Triggering needs/);
+    const at = { dagId: "d", runId: "r", taskId: "t", mapIndex: -1, key: "k" };
+    await expect(restXcoms(new AirflowClient(mock.access)).edit(at, "1")).rejects.toThrow(
+      / and edit on XComs\.$/,
+    );
+  });
+
   it("gives up on a slow API", async () => {
     const control = await connect("3.1.8", "", 100);
     mock.intercept = () => true;
@@ -97,6 +109,19 @@ describe("checkAirflow", () => {
     await connect("3.1.8");
     mock.intercept = (_, response) => Boolean(response.writeHead(status, headers).end("<html>"));
     expect((await checkAirflow(mock.access)).problem?.code).toBe(code);
+  });
+
+  it("does not blame permissions when Airflow 2 answers a wrong password with 403", async () => {
+    await connect("2.11.2");
+    mock.refuseToken(403);
+    const { problem } = await checkAirflow({ ...mock.access, password: "wrong-one" });
+    expect(problem?.message).toMatch(/refused the sign-in of admin: the password is wrong/);
+  });
+
+  it("names TLS to a port that has none", async () => {
+    await connect("3.1.8");
+    const { problem } = await checkAirflow({ ...mock.access, url: mock.access.url.replace("http", "https") });
+    expect(problem?.message).toMatch(/does not speak TLS on that port. Check whether .* http:/);
   });
 
   it("names an API that is down", async () => {

@@ -4,7 +4,7 @@ import { AppError } from "../errors";
 import { singleton } from "../singleton";
 import type { RunRef } from "../xcom";
 import { DEFAULT_TIMEOUT_MS, isWebPage, jsonBody, notTheApi, refusal, send } from "./http";
-import { credentialsRefused, SignIn } from "./sign-in";
+import { credentialsRefused, permissionRefused, SignIn } from "./sign-in";
 
 export interface AirflowApi {
   /** `/api/v1` on Airflow 2, `/api/v2` on Airflow 3. */
@@ -20,6 +20,8 @@ export interface ApiRequest {
   /** JSON text, sent as it is. */
   body?: string;
   accept?: string;
+  /** What to say that it needs, if Airflow forbids it. */
+  needs?: string;
   timeoutMs?: number;
 }
 
@@ -72,7 +74,18 @@ export class AirflowClient {
     if (response.ok && !isWebPage(response)) return response;
     if (!isDenied(response) || isWebPage(response)) throw await refusal(response);
     await response.body?.cancel();
-    throw credentialsRefused(this.access, api.generation, response.status);
+    const isKnown = response.status === 403 && (api.generation === 2 || (await this.mayListDags(api)));
+    const needs = build(api).needs ?? "It needs read on the DAG and on DAG Runs.";
+    throw isKnown
+      ? permissionRefused(this.access, needs)
+      : credentialsRefused(this.access, api.generation, response.status);
+  }
+
+  /** Airflow 2 answers a wrong password with 403 too, if its sessions are one of the API's backends. */
+  private async mayListDags(api: AirflowApi): Promise<boolean> {
+    const response = await this.authorised(api, { path: ["dags"], query: { limit: "1" } });
+    await response.body?.cancel();
+    return response.ok;
   }
 
   /** Airflow's answer, whatever its status. */

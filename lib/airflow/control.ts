@@ -22,9 +22,19 @@ export interface XcomRefusals {
   delete: string | null;
 }
 
+export type XcomAction = "add" | "edit" | "delete";
+
+export interface StartedRun extends RunRef {
+  startDate: string | null;
+}
+
 /** `json` is the text of one whole JSON value. */
 export interface XcomWriter {
   refusals(): Promise<XcomRefusals>;
+  /** Why this account may not do that to the DAG's XComs; null if it may. */
+  forbids(action: XcomAction, dagId: string): Promise<string | null>;
+  /** Throws unless the run is there, and is the one that started at this time. */
+  requireRun(run: StartedRun): Promise<void>;
   add(at: XcomAddress, json: string): Promise<void>;
   edit(at: XcomAddress, json: string): Promise<void>;
   delete(at: XcomAddress): Promise<void>;

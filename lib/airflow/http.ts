@@ -1,4 +1,5 @@
 import { AppError } from "../errors";
+import { isTlsFailure, tlsCause } from "../tls";
 
 export const DEFAULT_TIMEOUT_MS = 15_000;
 
@@ -38,14 +39,16 @@ export function transportError(error: unknown, url: string): AppError {
   if (["ECONNRESET", "EPIPE", "UND_ERR_SOCKET"].includes(code)) {
     return new AppError("airflow_cut_off", `Airflow at ${host} closed the connection. Try again.`, 502);
   }
-  const advice = /CERT|SIGNATURE/.test(code)
-    ? "Name the certificate of its authority in NODE_EXTRA_CA_CERTS."
-    : "Check that its API server (the webserver on Airflow 2) is running, and --airflow-url.";
-  return new AppError(
-    "airflow_unreachable",
-    `Airflow cannot be reached at ${host}: ${NEVER_CONNECTED[code] ?? code}. ${advice}`,
-    502,
-  );
+  const tlsAdvice = /CERT|SIGNATURE/.test(code)
+    ? "Check --airflow-url, or name the certificate of its authority in NODE_EXTRA_CA_CERTS."
+    : "Check whether --airflow-url should start with http://.";
+  const [why, advice] = isTlsFailure(code)
+    ? [tlsCause({ code }), tlsAdvice]
+    : [
+        NEVER_CONNECTED[code] ?? code,
+        "Check that its API server (the webserver on Airflow 2) is running, and --airflow-url.",
+      ];
+  return new AppError("airflow_unreachable", `Airflow cannot be reached at ${host}: ${why}. ${advice}`, 502);
 }
 
 export function isWebPage(response: Response): boolean {

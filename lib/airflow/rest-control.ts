@@ -19,6 +19,7 @@ export function restControl(client: AirflowClient): AirflowControl {
       const { dagId } = request;
       const run = await call((api) => ({
         method: "POST",
+        needs: "Triggering needs edit on the DAG and create on DAG Runs.",
         path: ["dags", dagId, "dagRuns"],
         body: triggerBody(request, api),
       }));
@@ -38,6 +39,7 @@ export function restControl(client: AirflowClient): AirflowControl {
     async unpause(dagId) {
       await call(() => ({
         method: "PATCH",
+        needs: "Unpausing needs edit on the DAG.",
         path: ["dags", dagId],
         query: { update_mask: "is_paused" },
         body: '{"is_paused":false}',

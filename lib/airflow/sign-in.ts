@@ -58,12 +58,18 @@ export function credentialsRefused(access: AirflowAccess, generation: 1 | 2, sta
   return new AppError("airflow_credentials", explain(access, generation, status), 502);
 }
 
+export function permissionRefused(access: AirflowAccess, needs: string): AppError {
+  const { username, token, personal } = access;
+  // Airflow 3 answers a token that is not valid with 403 as well.
+  const message =
+    personal || username
+      ? `Airflow does not let ${personal ? "you" : username} do this. ${needs}`
+      : `${explain(access, 2, 403)}${token ? ` ${needs}` : ""}`;
+  return new AppError("airflow_credentials", message, 502);
+}
+
 function explain({ username, token, personal }: AirflowAccess, generation: 1 | 2, status: number): string {
-  if (personal) {
-    return status === 403
-      ? "Airflow does not let you do this. Triggering needs edit on the DAG and create on DAG Runs; changing an XCom needs edit on the DAG and that action on XComs."
-      : "Airflow no longer accepts your sign-in. Sign out, then sign in again.";
-  }
+  if (personal) return "Airflow no longer accepts your sign-in. Sign out, then sign in again.";
   const basicAuth =
     generation === 1
       ? " Airflow 2 also needs basic auth, which is off by default: set AIRFLOW__API__AUTH_BACKENDS=airflow.api.auth.backend.basic_auth,airflow.api.auth.backend.session and restart its webserver."
@@ -72,8 +78,6 @@ function explain({ username, token, personal }: AirflowAccess, generation: 1 | 2
     return `Airflow refused the token: it has expired, is not valid or lacks this permission. Replace XCOM_BROWSER_AIRFLOW_TOKEN, or set ${LOGIN_SETTINGS} so that tokens are renewed.`;
   }
   if (!username) return `Airflow asks for a sign-in. Set ${LOGIN_SETTINGS}.${basicAuth}`;
-  if (status === 403) {
-    return `Airflow does not let ${username} do this. Triggering needs edit on the DAG and create on DAG Runs; logs need read on Task Logs.${basicAuth}`;
-  }
-  return `Airflow refused the sign-in of ${username}. Check ${LOGIN_SETTINGS}.${basicAuth}`;
+  const orNoDag = status === 403 ? ": the password is wrong, or the account may read no DAG" : "";
+  return `Airflow refused the sign-in of ${username}${orNoDag}. Check ${LOGIN_SETTINGS}.${basicAuth}`;
 }

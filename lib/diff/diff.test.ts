@@ -4,7 +4,8 @@ import { frameOf } from "../values/frame";
 import { alignLists } from "./align";
 import { diffValues } from "./diff";
 import { diffStored } from "./stored";
-import { MAX_CHANGES } from "./types";
+import { diffText } from "./text";
+import { MAX_CHANGES, type Passage } from "./types";
 
 const diff = (before: string, after: string, key = "k") =>
   diffStored({ bytes: Buffer.from(before) }, key, { bytes: Buffer.from(after), key }, []);
@@ -60,6 +61,33 @@ test("a DataFrame differs by column type, cell and row", () => {
 test("shows where two long strings part", async () => {
   const [line] = await lines(`"${"a".repeat(5000)}X"`, `"${"a".repeat(5000)}Y"`);
   expect(line).toMatch(/^changed "…a+X" "…a+Y"$/);
+});
+
+const marked = ({ parts }: Passage) =>
+  parts.map(({ kind, text }) => ({ same: text, added: `{${text}}`, removed: `[${text}]` })[kind]).join("");
+
+test("shows each place where two texts differ, with invisible characters spelled out", async () => {
+  const before = "select a, b\nfrom sales\nwhere day = 1\r\norder by a";
+  const after = "select a, c\nfrom sales\nwhere\u00a0day = 1\norder by a \u200b";
+  const { changes } = await diff(JSON.stringify(before), JSON.stringify(after));
+  expect(changes[0]?.passages?.map((passage) => `${passage.line}: ${marked(passage)}`)).toEqual([
+    "1: select a, [b]{c}",
+    "3: where[·]{\\u00a0}day = 1[\\r]",
+    "4: order by a{ \\u200b}",
+  ]);
+});
+
+test("two texts have a passage that marks something exactly when they differ", () => {
+  const text = fc
+    .array(fc.constantFrom("a", "b", " ", "\n", "\r", "\u200b", "🚀"), { maxLength: 30 })
+    .map((all) => all.join(""));
+  const property = fc.property(text, text, (a, b) => {
+    const { passages } = diffText(a, b);
+    expect(passages.length > 0).toBe(a !== b);
+    for (const { parts } of passages)
+      expect(parts.some(({ kind, text }) => kind !== "same" && text.trim())).toBe(true);
+  });
+  fc.assert(property, { seed: 1, numRuns: 2000 });
 });
 
 test("counts every change of a large list, and lists the first", async () => {

@@ -6,6 +6,7 @@ import { accessor } from "../values/python";
 import { type Container, type Frame, isContainer, mapping, typeName, type Value } from "../values/tree";
 import { alignByName, alignLists, type Pair } from "./align";
 import { canonical, isUnordered, placesByKey, shapeOf } from "./canonical";
+import { diffText, visible } from "./text";
 import { type Change, type Diff, MAX_CHANGES, type Side } from "./types";
 
 /** A value and its masked copy, which has the same shape down to whatever is hidden. */
@@ -16,7 +17,10 @@ export interface Compared<T extends Value = Value> {
 
 const SIDE_LENGTH = 300;
 const LEAD = 40;
+const TEXT_BUDGET_MS = 2000;
 const BY_POSITION = "A list has too many differences to find insertions, so it is compared by position.";
+
+const isLong = (text: string) => text.length > 2 * LEAD || text.includes("\n");
 
 const opens = (node: Compared): node is Compared<Container> =>
   isContainer(node.real) && isContainer(node.shown);
@@ -36,8 +40,8 @@ function startOfInterest(a?: Value, b?: Value): number {
 
 function side({ real, shown }: Compared, start: number): Side {
   if (shown === MASK && real !== MASK) return { type: null, text: quote(MASK) };
-  const visible = start > 0 && typeof shown === "string" ? `…${shown.slice(start)}` : shown;
-  return { type: typeName(shown), text: display(visible, { limit: SIDE_LENGTH }) };
+  const inView = start > 0 && typeof shown === "string" ? `…${shown.slice(start)}` : shown;
+  return { type: typeName(shown), text: visible(display(inView, { limit: SIDE_LENGTH })) };
 }
 
 function columnTypes({ real, shown }: Compared<Frame>): Compared {
@@ -55,6 +59,9 @@ const isFrame = (node: Compared<Container>): node is Compared<Frame> => node.rea
 export function diffValues(first: Compared, second: Compared): Diff {
   const diff: Diff = { changes: [], counts: { added: 0, removed: 0, changed: 0 }, notes: [] };
 
+  // Past this, the remaining strings show their first difference only.
+  const deadline = performance.now() + TEXT_BUDGET_MS;
+
   function record(path: string, before?: Compared, after?: Compared): void {
     const kind = before && after ? "changed" : after ? "added" : "removed";
     diff.counts[kind]++;
@@ -67,6 +74,9 @@ export function diffValues(first: Compared, second: Compared): Diff {
       after: after && side(after, start),
     };
     if (before && after && canonical(before.shown) === canonical(after.shown)) change.secret = true;
+    const [was, now] = [before?.shown, after?.shown];
+    if (typeof was === "string" && typeof now === "string" && !change.secret && [was, now].some(isLong))
+      if (performance.now() < deadline) Object.assign(change, diffText(was, now));
     diff.changes.push(change);
   }
 

@@ -7,6 +7,17 @@ export interface Side {
   text: string;
 }
 
+export interface TextPart {
+  kind: "same" | "removed" | "added";
+  text: string;
+}
+
+/** One place where two strings differ. `line` is its number in the later one. */
+export interface Passage {
+  line: number;
+  parts: TextPart[];
+}
+
 export interface Change {
   kind: "added" | "removed" | "changed";
   /** As a task would index the value, such as `["rows"][3]`; empty for the value itself. */
@@ -15,6 +26,9 @@ export interface Change {
   after?: Side;
   /** What differs is masked. */
   secret?: true;
+  /** For two long strings: the first of the `passageCount` places where they differ. */
+  passages?: Passage[];
+  passageCount?: number;
 }
 
 export interface Diff {

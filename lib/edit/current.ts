@@ -1,8 +1,7 @@
-import { createHmac, randomBytes } from "node:crypto";
+import { createHash } from "node:crypto";
 import { formatBytes } from "../format";
 import { Masker } from "../secrets/masker";
 import { maskXcom } from "../secrets/tree";
-import { singleton } from "../singleton";
 import { locateInStore } from "../store/reference";
 import { isPickle, textOf } from "../values/decode";
 import { parseJson } from "../values/json";
@@ -10,9 +9,6 @@ import type { Value } from "../values/tree";
 import type { XcomRow } from "../xcom";
 import { reservedKeyIn } from "./faithful";
 import { type Draft, EDIT_LIMIT } from "./types";
-
-/** Keyed, so that a version cannot be used to test guesses at a masked secret. */
-const versionKey = singleton("edit version key", () => randomBytes(32));
 
 /** The file name that the object-storage backend makes up. */
 const BACKEND_FILE = /^[a-z][\w+.-]*:\/\/.*\/[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}(\.\w+)?$/;
@@ -31,10 +27,17 @@ function plainJson(bytes: Uint8Array): Value | undefined {
   }
 }
 
+export function keyRefusal(key: string): string | null {
+  if (key === "." || key === "..")
+    return `An address cannot hold the key "${key}", so Airflow's API could never change or delete it.`;
+  return key.startsWith("_airflow_loop_")
+    ? "Airflow steers a loop with this key, and keeps it to itself."
+    : null;
+}
+
 function whyUntouchable(row: XcomRow, bytes: Uint8Array, value: Value | undefined, store?: string) {
   if (row.earlierTry !== null) return "It belongs to an earlier try, which Airflow's API cannot address.";
-  if (row.key.startsWith("_airflow_loop_"))
-    return "Airflow steers a loop with this key, and keeps it to itself.";
+  if (keyRefusal(row.key)) return keyRefusal(row.key);
   if (isPickle(bytes)) return "It is a pickle, which Airflow's API cannot write.";
   const isReference =
     typeof value === "string" &&
@@ -63,7 +66,7 @@ export function inspectCurrent(
   const masker = new Masker(sensitiveNames);
   maskXcom(value ?? null, row.key, masker);
   return {
-    version: createHmac("sha256", versionKey)
+    version: createHash("sha256")
       .update(`${row.id} ${row.timestamp} ${row.bytes} `)
       .update(bytes)
       .digest("base64url"),

@@ -87,6 +87,10 @@ test("large values and earlier tries are not edited", () => {
   expect(inspect("1", { earlierTry: 1 }).refusals.delete).toMatch(/earlier try/);
 });
 
+test.each([".", ".."])("the key %s, which no address can hold, is left alone", (key) => {
+  expect(inspect("1", { key }).refusals.edit).toMatch(/cannot hold the key/);
+});
+
 test("the version follows the value and the time it was pushed", () => {
   const versions = [inspect("1"), inspect("1"), inspect("2"), inspect("1", { timestamp: "2027" })];
   expect(new Set(versions.map(({ version }) => version)).size).toBe(3);

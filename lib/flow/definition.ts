@@ -15,6 +15,15 @@ interface Surroundings extends Pick<TaskDefinition, "loop" | "mappedGroup"> {
 
 const TOP_LEVEL: Surroundings = { loop: null, mappedGroup: null, references: [] };
 
+/** With several arguments, or through `map`, `zip` or `concat`, the definition does not tell an index's item. */
+function expandedOver(expansion: Value | undefined, dagId: string, name: string): Reference[] {
+  const references = findReferences(expansion, { dagId, field: name, expands: true });
+  const value = field(expansion, "value");
+  const sources = field(value, "__type") === "xcomref" ? [value] : itemsOf(bare(value));
+  const isPlain = sources.length === 1 && field(bare(sources[0]), "task_id") !== undefined;
+  return isPlain ? references.map((reference) => ({ ...reference, indexed: true })) : references;
+}
+
 function* groupMembers(
   dagId: string,
   group: Value | undefined,
@@ -28,7 +37,7 @@ function* groupMembers(
     if (kind === "operator") yield [id, around];
     else {
       const expansion = field(child, "expand_input");
-      const expanded = findReferences(expansion, { dagId, field: `group ${id}`, expands: true });
+      const expanded = expandedOver(expansion, dagId, `group ${id}`);
       yield* groupMembers(dagId, child, {
         loop: field(child, "loop") ? id : around.loop,
         mappedGroup: expansion ? id : around.mappedGroup,
@@ -50,7 +59,7 @@ function readTask(
   const expansion = field(task, "op_kwargs_expand_input") ?? field(task, "expand_input");
   const references = [
     ...templated.flatMap((name) => findReferences(setting(name), { dagId, field: name, expands: false })),
-    ...findReferences(expansion, { dagId, field: "expand", expands: true }),
+    ...expandedOver(expansion, dagId, "expand"),
   ];
   // Inside a mapped group, an argument's repr quotes what the whole group expands over.
   const own = references.filter(
@@ -67,6 +76,7 @@ function readTask(
     ],
     truncated: templated.some((name) => stringOf(setting(name))?.startsWith("Truncated.")),
     pushesResult: setting("do_xcom_push") !== false,
+    multipleOutputs: setting("multiple_outputs") === true,
     loop: around.loop,
     mappedGroup: around.mappedGroup,
   };

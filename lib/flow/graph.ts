@@ -56,3 +56,9 @@ export function flowTasks(definition: DagDefinition, summaries: TaskSummary[]): 
     return { ...task, operator: definition.get(taskId)?.operator ?? task.operator };
   });
 }
+
+/** A task that runs after this one, for choice one that declares a pull from it. The task itself if none does. */
+export function likeliestReader(edges: FlowEdge[], taskId: string): string {
+  const onward = edges.filter(({ from, ordered }) => from === taskId && ordered);
+  return (onward.find(({ labels }) => labels.length > 0) ?? onward[0])?.to ?? taskId;
+}

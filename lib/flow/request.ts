@@ -1,14 +1,9 @@
 import { z } from "zod";
 import type { RunAddress } from "../links";
-import { parseQuery, runIdParameter, word } from "../query";
+import { parseQuery, runIdParameter, wholeNumber, word } from "../query";
 
 const name = z.string().trim().max(250);
-const whole = (least: number) =>
-  z.coerce
-    .number("it must be a whole number.")
-    .int("it must be a whole number.")
-    .min(least)
-    .max(2 ** 31 - 1000);
+const whole = (least: number) => wholeNumber(least, 2 ** 31 - 1000);
 
 export const runQuery = z.object({ dag: name, run: runIdParameter });
 export const taskQuery = runQuery.extend({
@@ -36,7 +31,7 @@ export const runListQuery = z.object({
   dag_has: name.optional(),
   state: word(RUN_STATES).optional(),
   cursor: whole(0).optional(),
-  limit: whole(1).max(500).default(50),
+  limit: wholeNumber(1, 500).default(50),
 });
 export type RunListRequest = z.output<typeof runListQuery>;
 

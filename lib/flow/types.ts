@@ -14,6 +14,8 @@ export interface Reference {
   call?: PullCall;
   /** It reads another DAG or run. */
   elsewhere: boolean;
+  /** It is all that the task is mapped over, as it is, so that a map index is a place in it. */
+  indexed?: true;
 }
 
 export interface TaskDefinition {
@@ -25,6 +27,7 @@ export interface TaskDefinition {
   truncated: boolean;
   /** False with `do_xcom_push=False`. */
   pushesResult: boolean;
+  multipleOutputs: boolean;
   /** The ids of the loop and of the mapped task group around it. */
   loop: string | null;
   mappedGroup: string | null;
@@ -59,7 +62,7 @@ export interface TaskSummary {
 export interface FlowEdge {
   from: string;
   to: string;
-  /** Empty for an edge that only sets order. */
+  /** Empty where the definition names no pull. The task's code may still make one. */
   labels: string[];
   /** False when nothing makes `from` run first. */
   ordered: boolean;
@@ -89,13 +92,15 @@ export interface TaskInput extends Reference {
   /** The first XComs that it names. Null where only the pull tester can tell. */
   rows: XcomRow[] | null;
   more: boolean;
+  /** The item of a mapped input that this instance was given. `path` is a JSON Pointer. */
+  received?: { row: XcomRow; path: string; preview: string };
 }
 
 export interface TaskDetail {
   /** Null when the run has no such instance. */
   instance: TaskState | null;
   /** The page of map indexes around it, each with its first XCom. */
-  indexes: { mapIndex: number; state: string | null; row: XcomRow | null }[];
+  indexes: { mapIndex: number; mapName: string | null; state: string | null; row: XcomRow | null }[];
   inputs: TaskInput[];
   inputsIncomplete: boolean;
   outputs: XcomRow[];

@@ -1,4 +1,5 @@
 import { compare } from "../compare";
+import { compareMagnitudes, magnitudeOf } from "../values/magnitude";
 import type { XcomRow } from "../xcom";
 import type { Sort, SortColumn } from "./filter";
 import type { Position } from "./position";
@@ -16,14 +17,14 @@ export function sortValueOf(row: XcomRow, column: SortColumn): string {
   );
 }
 
-const NUMBER = /^-?(\d+(\.\d+)?(e[+-]?\d+)?|Infinity)$/i;
-const INTEGER = /^-?\d+$/;
+/** As a preview spells them: `Decimal(1.10)`, `timedelta(0:01:30)`, or a time with its zone's name. */
+const sizeOf = (preview: string) =>
+  magnitudeOf(preview.replace(/^\w+\((.*)\)$/, "$1").replace(/ \(.*\)$/, ""));
 
-/** Numbers first, by magnitude and exact for integers of any length; then the rest as text. */
+/** Numbers, times and durations first, by size; then the rest as text. */
 function compareValues(a: string, b: string): number {
-  if (!NUMBER.test(a) || !NUMBER.test(b)) return compare(NUMBER.test(b), NUMBER.test(a)) || compare(a, b);
-  const [first, second] = [a, b].map((text) => (INTEGER.test(text) ? BigInt(text) : Number(text)));
-  return compare(first, second);
+  const [first, second] = [sizeOf(a), sizeOf(b)];
+  return first && second ? compareMagnitudes(first, second) : compare(!first, !second) || compare(a, b);
 }
 
 /** A total order, so that paging through it neither skips nor repeats. */

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { AppError } from "../errors";
-import { parsedBy, parseQuery, repeated, switchParameter, word } from "../query";
+import { parsedBy, parseQuery, repeated, switchParameter, wholeNumber, word } from "../query";
 import { parseTypedTime } from "../time";
 import type { ValueTest } from "../values/summary";
 import {
@@ -70,7 +70,7 @@ export const gridQuery = filterQuery.extend({
   secret: switchParameter.describe("Only XComs in which something is masked"),
   sort: word(SORT_COLUMNS).optional().describe("The column to sort by; newest run first without it"),
   order: word(["asc", "desc"]).optional(),
-  limit: z.coerce.number().int().min(1).max(MAX_PAGE_SIZE).default(DEFAULT_PAGE_SIZE),
+  limit: wholeNumber(1, MAX_PAGE_SIZE).default(DEFAULT_PAGE_SIZE),
   cursor: parsedBy(decodeCursor).optional().describe("`next` or `previous` of an earlier answer"),
 });
 

@@ -1,9 +1,12 @@
+import { compare } from "../compare";
 import type { XcomRow } from "../xcom";
 
 export interface HistoryRow extends XcomRow {
-  /** Grows with each run that Airflow creates, and orders rows and missing runs together. */
+  /** Grows with each run that Airflow creates. */
   runNumber: number;
-  /** The same map index and iteration in the nearest earlier run that has it. */
+  /** When its run was due. */
+  runAfter: string;
+  /** In a loop, the iteration before. Else the same map index and iteration in the nearest earlier run that has it. */
   previousId: string | null;
   /** Whether it differs from that value. False for the first value. */
   changed: boolean;
@@ -29,3 +32,8 @@ export interface History {
 
 /** What tells apart the values of one task and key within a run. */
 export const slotOf = ({ mapIndex, iteration }: XcomRow) => `${mapIndex} ${iteration}`;
+
+type Line = Pick<MissingRun, "runAfter" | "runNumber"> & { iteration?: number | null };
+
+export const earliestFirst = (a: Line, b: Line) =>
+  compare(a.runAfter, b.runAfter) || a.runNumber - b.runNumber || (a.iteration ?? 0) - (b.iteration ?? 0);

@@ -1,5 +1,26 @@
+import { createHash } from "node:crypto";
 import { open } from "node:fs/promises";
+import { AppError } from "../errors";
 import type { LogBytes } from "./types";
+
+const MARKED_BYTES = 512;
+
+export const logChanged = () =>
+  new AppError("log_changed", "The log was cut or replaced while it was being read. Try again.", 409);
+
+/** Stands for a log's first `size` bytes, by their two ends. Growing leaves it the same. */
+export async function markOf(log: LogBytes, size = log.size): Promise<string> {
+  const ends = [
+    await log.read(0, Math.min(size, MARKED_BYTES)),
+    await log.read(Math.max(0, size - MARKED_BYTES), size),
+  ];
+  return `${size}-${createHash("sha256").update(Buffer.concat(ends)).digest("hex").slice(0, 8)}`;
+}
+
+export async function stillHolds(log: LogBytes, mark: string): Promise<boolean> {
+  const size = Number.parseInt(mark, 10);
+  return size <= log.size && (await markOf(log, size)) === mark;
+}
 
 export function memoryBytes(buffer: Buffer): LogBytes {
   return {
@@ -18,7 +39,8 @@ export async function fileBytes(path: string): Promise<LogBytes> {
     async read(start, end) {
       const buffer = Buffer.allocUnsafe(Math.max(0, Math.min(end, size) - start));
       const { bytesRead } = await file.read(buffer, 0, buffer.length, start);
-      return buffer.subarray(0, bytesRead);
+      if (bytesRead < buffer.length) throw logChanged();
+      return buffer;
     },
     close: () => file.close(),
   };

@@ -1,8 +1,9 @@
 import type { Masker } from "../secrets/masker";
 import type { TaskRef } from "../xcom";
 import { type Block, blocksAfter } from "./blocks";
+import { logChanged, markOf, stillHolds } from "./bytes";
 import { NEWLINE } from "./parse";
-import { plainLine } from "./text";
+import { onScreen, plainLine } from "./text";
 import type { LogBytes, LogLine } from "./types";
 import { shownRecords } from "./window";
 
@@ -20,11 +21,15 @@ export interface DownloadOptions {
 export function downloadLog(log: LogBytes, options: DownloadOptions): ReadableStream<Uint8Array> {
   const asStored = options.format === "file" && !options.masker;
   const blocks = blocksAfter(log, 0, asStored ? BLOCK_BYTES.stored : BLOCK_BYTES.parsed);
+  let mark: string | undefined;
   return new ReadableStream({
     async pull(controller) {
       try {
+        mark ??= await markOf(log);
         const { done, value } = await blocks.next();
         if (!done) return controller.enqueue(asStored ? value.bytes : await render(log, value, options));
+        // The client has most of the file by now, so only a broken connection can tell it.
+        if (!(await stillHolds(log, mark))) throw logChanged();
         controller.close();
       } catch (error) {
         controller.error(error);
@@ -43,7 +48,7 @@ export function downloadName({ dagId, runId, taskId, mapIndex }: TaskRef, tryNum
 async function render(log: LogBytes, block: Block, { format, masker }: DownloadOptions): Promise<Buffer> {
   const { bytes, start, end } = block;
   const shown = await shownRecords(log, block, { masker });
-  if (format === "text") return Buffer.from(shown.map((line) => `${plainLine(line)}\n`).join(""));
+  if (format === "text") return Buffer.from(shown.map((line) => `${plainLine(onScreen(line))}\n`).join(""));
   if (!shown.some((line) => line.masked)) return bytes;
   return Buffer.concat(
     shown.map((line, index) => {

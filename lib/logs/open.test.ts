@@ -1,9 +1,11 @@
-import { mkdir, mkdtemp, rm, symlink, writeFile } from "node:fs/promises";
+import { appendFile, mkdir, mkdtemp, rm, symlink, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import fc from "fast-check";
-import { afterAll, describe, expect, it } from "vitest";
+import { afterAll, describe, expect, it, onTestFinished } from "vitest";
 import { mockAirflow } from "@/e2e/support/mock-airflow";
+import { fileBytes, markOf, stillHolds } from "./bytes";
+import { downloadLog } from "./download";
 import { loopPosition } from "./loop-position";
 import { openLog, type TaskLogFacts } from "./open";
 import { parseRecords } from "./parse";
@@ -54,7 +56,13 @@ describe("templates", () => {
     ],
     ["{dag_id}/{log_position}/x/{try_number}.log", { loopPosition: "pass=1" }, "d/pass=1/x/2.log"],
     ["{{ ti.task_id }}{%- if ti.map_index != -1 %}m{% else %}u{% endif %}.log", {}, "tu.log"],
+    ['{{ ti.task_id | replace(".", "/") | upper }}.log', { taskId: "a.b" }, "A/B.log"],
+    ["{{ logical_date }}.log", {}, "2024-01-02 03:04:05+00:00.log"],
+    ["{logical_date}.log", {}, "2024-01-02T03:04:05+00:00.log"],
+    ["{{ dag_run.logical_date.strftime('%Y/%m') }}/{{ logical_date.day }}.log", {}, "2024/01/2.log"],
+    ["{{ ti.hostname }}.log", {}, undefined],
     ["{{ ti.__class__.__init__ }}.log", {}, undefined],
+    ["{{ ti.run_id.constructor.constructor('return 1')() }}", {}, undefined],
     ["{{ ti.run_id }}{% for a in b %}{% endfor %}", {}, undefined],
   ])("renders %s", (template, changes, path) => {
     expect(renderLogPath(template, { ...address, ...changes })).toBe(path);
@@ -137,6 +145,78 @@ describe("the log folder", () => {
       code: "no_such_try",
     });
   });
+});
+
+describe("the API", () => {
+  const record = (n: number) => ({ timestamp: "2024-01-02T03:04:05Z", level: "info", event: `line ${n}` });
+  const records = (from: number, to: number) => Array.from({ length: to - from }, (_, n) => record(from + n));
+
+  async function messagesFrom(
+    version: string,
+    state: string,
+    answer: (isJson: boolean, token: number) => unknown,
+  ) {
+    const mock = await mockAirflow(version);
+    onTestFinished(mock.stop);
+    mock.intercept = ({ url = "", headers }, response) => {
+      if (!url.includes("/logs/")) return false;
+      const token = Number(new URL(url, mock.access.url).searchParams.get("token"));
+      const body = answer(headers.accept === "application/json", token);
+      response.writeHead(body ? 200 : 406, { "content-type": headers.accept });
+      return Boolean(response.end(typeof body === "string" ? body : JSON.stringify(body ?? {})));
+    };
+    const task = facts("remote", { state, tries: [{ number: 1, state, attemptId: null }] });
+    return (await read(task, { airflow: mock.access })).messages;
+  }
+
+  it("is asked for JSON where it has no NDJSON, as in 3.0.0", async () => {
+    const answer = (isJson: boolean) =>
+      isJson ? { content: records(0, 2), continuation_token: null } : undefined;
+    expect(await messagesFrom("3.0.0", "success", answer)).toEqual(["line 0", "line 1"]);
+  });
+
+  it("is asked on where Elasticsearch gives a running task's log in pages", async () => {
+    const messages = await messagesFrom("3.1.8", "running", (isJson, from) => {
+      const page = records(from, Math.min(from + 1000, 2500));
+      const next = String(from + page.length);
+      return isJson
+        ? { content: page, continuation_token: next }
+        : page.map((one) => JSON.stringify(one)).join("\n");
+    });
+    expect(messages).toEqual(records(0, 2500).map(({ event }) => event));
+  });
+
+  it("repeats no line where a token gets the whole log again", async () => {
+    const page = records(0, 1000);
+    const messages = await messagesFrom("3.1.8", "running", (isJson) =>
+      isJson ? { content: page, continuation_token: "1" } : page.map((one) => JSON.stringify(one)).join("\n"),
+    );
+    expect(messages).toHaveLength(1000);
+  });
+});
+
+it("tells a log that grew from one that was replaced, and fails a download that is cut", async () => {
+  const path = join(logsDir, "changing.log");
+  await put("changing.log", "first\n".repeat(500_000));
+  const log = await fileBytes(path);
+  const mark = await markOf(log);
+  const holdsIt = async () => {
+    const now = await fileBytes(path);
+    return stillHolds(now, mark).finally(now.close);
+  };
+  await appendFile(path, "more\n");
+  expect(await holdsIt()).toBe(true);
+
+  const download = downloadLog(log, { format: "file" }).getReader();
+  await download.read();
+  await writeFile(path, "cut\n");
+  const rest = async () => {
+    while (!(await download.read()).done);
+  };
+  await expect(rest()).rejects.toMatchObject({ code: "log_changed" });
+
+  await writeFile(path, "other\n".repeat(600_000));
+  expect(await holdsIt()).toBe(false);
 });
 
 it("says why the API gave no log", async () => {

@@ -66,7 +66,12 @@ async function openTry(
     const attemptId = facts.tries.find(({ number }) => number === tryNumber)?.attemptId ?? null;
     const address = { ...facts, ...task, tryNumber, attemptId };
     const templates = [...facts.templates, DEFAULT_TEMPLATE];
-    for (const path of new Set(templates.map((template) => renderLogPath(template, address)))) {
+    for (const path of new Set(
+      templates.flatMap((template) => [
+        renderLogPath(template, address),
+        renderLogPath(template, address, "T"),
+      ]),
+    )) {
       if (path === undefined) {
         looked.push("The run's log_filename_template uses more Jinja than is read here.");
         continue;

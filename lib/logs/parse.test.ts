@@ -52,6 +52,12 @@ describe("records", () => {
     ]);
   });
 
+  it("prints a frame's source line, where Airflow recorded it", () => {
+    const frames = [{ filename: "a.py", lineno: 7, name: "f", line: "  return 1 / n" }];
+    const [record] = parse(json({ event: "x", error_detail: [{ exc_type: "E", exc_value: "", frames }] }));
+    expect(record?.message).toContain('  File "a.py", line 7, in f\n    return 1 / n\nE');
+  });
+
   it("reads any bytes and any JSON", () => {
     const entry = fc.dictionary(
       fc.constantFrom("event", "level", "timestamp", "error_detail", "x"),

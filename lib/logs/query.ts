@@ -1,39 +1,45 @@
 import { z } from "zod";
-import { parseQuery, runIdParameter, switchParameter, word } from "../query";
+import { parsedBy, parseQuery, runIdParameter, switchParameter, wholeNumber, word } from "../query";
+import { knownZone } from "../time";
 import { UNMAPPED } from "../xcom";
 import { LEVELS, MAX_FIND_LENGTH } from "./types";
 
 const name = z.string().trim();
-const wholeNumber = (least: number, most = Number.MAX_SAFE_INTEGER) => {
-  const error = `it must be a whole number from ${least} to ${most}.`;
-  return z.coerce.number({ error }).int({ error }).min(least, { error }).max(most, { error }).optional();
-};
+const optionalNumber = (least: number, most?: number) => wholeNumber(least, most).optional();
 
 const logParameters = z.object({
   dag: name,
   run: runIdParameter,
   task: name,
-  map: wholeNumber(UNMAPPED, 2 ** 31 - 1),
+  map: optionalNumber(UNMAPPED, 2 ** 31 - 1),
   attempt: name.optional(),
-  try: wholeNumber(1),
+  try: optionalNumber(1),
   level: word(LEVELS).optional(),
   find: name.max(MAX_FIND_LENGTH).optional(),
   reveal: switchParameter,
   format: word(["file", "text"]).default("file"),
-  before: wholeNumber(0),
-  after: wholeNumber(0),
-  line: wholeNumber(0),
+  before: optionalNumber(0),
+  after: optionalNumber(0),
+  line: optionalNumber(0),
+  seen: z
+    .string()
+    .regex(/^\d{1,15}-\w{8}$/, "it must be the mark of an earlier answer.")
+    .optional()
+    .describe("`mark` of an earlier answer"),
+  zone: parsedBy(knownZone).default("UTC").describe("The zone in which a record's time is searched"),
 });
 
-export const logWindowQuery = logParameters.omit({ find: true, format: true });
+export const logWindowQuery = logParameters.omit({ find: true, format: true, zone: true });
 export const logSearchQuery = logParameters
-  .omit({ format: true, before: true, line: true })
+  .omit({ format: true, before: true, line: true, seen: true })
   .required({ find: true });
 export const logDownloadQuery = logParameters.omit({
   find: true,
   level: true,
   before: true,
   after: true,
+  seen: true,
+  zone: true,
   line: true,
 });
 export const taskLinksQuery = logParameters.pick({
@@ -67,6 +73,8 @@ export function parseLogQuery(params: URLSearchParams) {
     find,
     format,
     reveal: rest.reveal,
+    seen: rest.seen,
+    zone: rest.zone,
     position: { before, after, around: rest.line },
   };
 }

@@ -1,7 +1,7 @@
 import { withoutMasks } from "../secrets/mask";
 import { escapeRegExp, stripAnsi } from "../text";
 import { blocksAfter, recordStart } from "./blocks";
-import { visibleText } from "./text";
+import { clockOf, LEVEL_LABELS, onScreen, visibleText } from "./text";
 import type { LogBytes, LogLine, LogMatches } from "./types";
 import { type Reading, SCAN_BLOCK_BYTES, SCAN_BUDGET_MS, shownRecords } from "./window";
 
@@ -13,10 +13,22 @@ export async function searchLog(
   text: string,
   from: number,
   reading: Reading,
+  zone = "UTC",
 ): Promise<LogMatches> {
   const pattern = new RegExp(escapeRegExp(text), "i");
-  const isMatch = (line: LogLine) =>
-    line.offset >= from && pattern.test(line.masked ? withoutMasks(visibleText(line)) : visibleText(line));
+  const hasTime = /\d/.test(text);
+  const isMatch = (record: LogLine) => {
+    if (record.offset < from) return false;
+    const line = onScreen(record);
+    const said = line.masked ? withoutMasks(visibleText(line)) : visibleText(line);
+    const { time, level } = line;
+    // As a row shows it, and as a copy spells it.
+    const heads = [
+      `${time && hasTime ? clockOf(time, zone) : ""} ${level ? LEVEL_LABELS[level] : ""}`,
+      `${time ?? ""} ${level ?? ""}`,
+    ];
+    return pattern.test(said) || heads.some((head) => head !== " " && pattern.test(`${head.trim()} ${said}`));
+  };
   const mayMatch = blockTest(text);
   const deadline = Date.now() + SCAN_BUDGET_MS;
   const matches: number[] = [];
@@ -34,11 +46,19 @@ export async function searchLog(
   return { matches, next: null, size: log.size };
 }
 
+/** A time may be shown in another zone and spelling than the file has. */
+const PART_OF_TIME = /^(\d{1,2}(\.\d*)?Z?|[\d-]*-[\d-]*(T\d*)?)$/i;
+
 /** Rules blocks out unparsed. It looks only for the parts of `text` that JSON writes as they are shown. */
 function blockTest(text: string): (bytes: Buffer) => boolean {
-  const pieces = text.split(/["\\/=,:\s]/).map((piece) => new RegExp(escapeRegExp(piece), "i"));
+  const pieces = text
+    .split(/["\\/=,:\s]/)
+    .filter((piece) => !PART_OF_TIME.test(piece))
+    .map((piece) => new RegExp(escapeRegExp(piece), "i"));
   return (bytes) => {
     const raw = stripAnsi(bytes.toString().replaceAll("\\u001b[", "\x1b["));
-    return pieces.every((piece) => piece.test(raw)) || /\\u|"error_detail"/.test(raw);
+    return (
+      pieces.every((piece) => piece.test(raw)) || /\\u|"error_detail"|"(exception|fatal|warn)"/.test(raw)
+    );
   };
 }

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { Template } from "@huggingface/jinja";
 
 export const DEFAULT_TEMPLATE =
   "dag_id={{ ti.dag_id }}/run_id={{ ti.run_id }}/task_id={{ ti.task_id }}/{% if ti.map_index >= 0 %}map_index={{ ti.map_index }}/{% endif %}attempt={{ try_number }}.log";
@@ -19,85 +20,100 @@ export interface LogAddress {
   loopPosition: string;
 }
 
-type Values = Map<string, string | undefined>;
+/** Nothing in a file name needs these, and they could run for as long as they like. */
+const UNBOUNDED = /\{%-?\s*(for|macro|call|set)\b|\brange\b|\*/;
 
-/**
- * The log's path below the log folder, or undefined for a template that needs more than names and simple conditions.
- * The template is text from the database, so no template engine sees it.
- */
-export function renderLogPath(template: string, address: LogAddress): string | undefined {
-  const values = valuesOf(address);
-  const path = template.includes("{{") ? renderJinja(template, values) : renderFormat(template, values);
-  if (path === undefined || template.includes("log_position")) return path;
-  return posix.join(posix.dirname(path), address.loopPosition, posix.basename(path));
-}
+const PRINTED_NAME = /\{\{-?\s*(?:(?:ti|task_instance|dag_run|dag|task)\.)?([a-z_]\w*)/gi;
 
-function valuesOf(address: LogAddress): Values {
-  const date = address.logicalDate ? pythonTime(address.logicalDate) : undefined;
-  return new Map(
-    Object.entries({
-      dag_id: address.dagId,
-      run_id: address.runId,
-      task_id: address.taskId,
-      map_index: String(address.mapIndex),
-      try_number: String(address.tryNumber),
-      id: address.attemptId ?? undefined,
-      log_position: address.loopPosition,
-      ts: date,
-      logical_date: date,
-      execution_date: date,
-      ds: date?.slice(0, 10),
-      ds_nodash: date?.slice(0, 10).replaceAll("-", ""),
-      ts_nodash: date?.slice(0, 19).replace(/[-:]/g, ""),
-      data_interval_start: address.intervalStart ? pythonTime(address.intervalStart) : "",
-      data_interval_end: address.intervalEnd ? pythonTime(address.intervalEnd) : "",
-    }),
-  );
-}
+/** A datetime as Jinja prints it. pendulum 2, which Airflow used up to 2.8, puts a `T` in place of the space. */
+type Separator = " " | "T";
 
 /** As `datetime.isoformat()` writes it. */
-function pythonTime(iso: string): string {
-  return iso.replace(/(\.0+)?Z$/, "+00:00");
+const isoformat = (iso: string) => iso.replace(" ", "T").replace(/(\.0+)?Z$/, "+00:00");
+
+const FIELDS: Record<string, [from: number, to: number]> = {
+  Y: [0, 4],
+  y: [2, 4],
+  m: [5, 7],
+  d: [8, 10],
+  H: [11, 13],
+  M: [14, 16],
+  S: [17, 19],
+};
+const PARTS = { year: "Y", month: "m", day: "d", hour: "H", minute: "M", second: "S" };
+
+const strftime = (time: string, format: string) =>
+  format.replace(/%(.)/g, (_, code: string) => {
+    const place = FIELDS[code];
+    if (!place) throw new Error(`strftime has no %${code} here.`);
+    return time.slice(...place);
+  });
+
+/** The engine's values have no methods, so those of a datetime become functions. */
+const withFunctions = (template: string) =>
+  template
+    .replace(/([\w.]+)\.strftime\(/g, "strftime($1, ")
+    .replace(/([\w.]+)\.isoformat\(\)/g, "isoformat($1)")
+    .replace(
+      /([\w.]+)\.(year|month|day|hour|minute|second)\b(?=[^{]*[}%]\})/g,
+      (_, time, part: keyof typeof PARTS) => `(strftime(${time}, "%${PARTS[part]}") | int)`,
+    );
+
+function namesOf(address: LogAddress, separator: Separator) {
+  const time = (iso: string | null) => (iso ? isoformat(iso).replace("T", separator) : null);
+  const date = time(address.logicalDate);
+  const compact = date && strftime(date, "%Y%m%dT%H%M%S");
+  return {
+    dag_id: address.dagId,
+    run_id: address.runId,
+    task_id: address.taskId,
+    map_index: address.mapIndex,
+    try_number: address.tryNumber,
+    id: address.attemptId,
+    log_position: address.loopPosition,
+    ts: date && isoformat(date),
+    logical_date: date,
+    execution_date: date,
+    ds: date?.slice(0, 10),
+    ds_nodash: compact?.slice(0, 8),
+    ts_nodash: compact,
+    data_interval_start: time(address.intervalStart),
+    data_interval_end: time(address.intervalEnd),
+  };
 }
 
-function renderFormat(template: string, values: Values): string | undefined {
-  const parts = template.split(/\{([^{}]*)\}/).map((part, index) => (index % 2 ? values.get(part) : part));
+function renderFormat(template: string, address: LogAddress): string | undefined {
+  const names = new Map(Object.entries(namesOf(address, "T")));
+  const parts = template.split(/\{([^{}]*)\}/).map((part, index) => (index % 2 ? names.get(part) : part));
   return parts.includes(undefined) ? undefined : parts.join("");
 }
 
-function renderJinja(template: string, values: Values): string | undefined {
-  const branches: boolean[] = [];
-  let path = "";
-  for (const token of template.split(/(\{\{[^{}]*\}\}|\{%[^{}]*%\})/)) {
-    const inner = token.slice(2, -2).replace(/^-|-$/g, "").trim();
-    if (!token.startsWith("{%")) {
-      if (branches.includes(false)) continue;
-      const text = token.startsWith("{{") ? lookUp(inner, values) : token;
-      if (text === undefined) return undefined;
-      path += text;
-    } else if (inner === "endif") branches.pop();
-    else if (inner === "else") branches.push(!branches.pop());
-    else {
-      const holds = condition(inner, values);
-      if (holds === undefined) return undefined;
-      branches.push(holds);
-    }
+function renderJinja(template: string, address: LogAddress, separator: Separator): string | undefined {
+  if (UNBOUNDED.test(template)) return undefined;
+  const names = namesOf(address, separator);
+  // Jinja would print nothing for a name that only Airflow has, and the path would be wrong.
+  if ([...template.matchAll(PRINTED_NAME)].some(([, name = ""]) => !Object.hasOwn(names, name)))
+    return undefined;
+  const owners = { ti: names, task_instance: names, dag_run: names, dag: names, task: names };
+  try {
+    return new Template(withFunctions(template)).render({ ...names, ...owners, strftime, isoformat });
+  } catch {
+    return undefined;
   }
-  return path;
 }
 
-function lookUp(expression: string, values: Values): string | undefined {
-  const [, name = "", fallback = ""] = /^([\w.]+)(?: *\| *default\(([\w. ]+)\))?$/.exec(expression) ?? [];
-  const value = (path: string) =>
-    values.get(path.trim().replace(/^(ti|task_instance|dag_run|dag|task)\./, ""));
-  return value(name) ?? value(fallback);
-}
-
-function condition(statement: string, values: Values): boolean | undefined {
-  const [, name = "", operator, bound] = /^if +([\w.]+)(?: *(>=|>|!=|==|<) *(-?\d+))?$/.exec(statement) ?? [];
-  const value = lookUp(name, values);
-  if (value === undefined) return undefined;
-  if (!operator) return value !== "" && value !== "0";
-  const sign = Math.sign(Number(value) - Number(bound));
-  return { ">=": sign >= 0, ">": sign > 0, "!=": sign !== 0, "==": sign === 0, "<": sign < 0 }[operator];
+/**
+ * The log's path below the log folder, or undefined for a template that cannot be rendered here.
+ * The template is text from the database. The engine interprets it, and compiles nothing into JavaScript.
+ */
+export function renderLogPath(
+  template: string,
+  address: LogAddress,
+  separator: Separator = " ",
+): string | undefined {
+  const path = template.includes("{{")
+    ? renderJinja(template, address, separator)
+    : renderFormat(template, address);
+  if (path === undefined || template.includes("log_position")) return path;
+  return posix.join(posix.dirname(path), address.loopPosition, posix.basename(path));
 }

@@ -6,7 +6,9 @@ const exception = z.object({
   exc_notes: z.array(z.string()).nullish(),
   is_cause: z.boolean().nullish(),
   syntax_error: z.object({ filename: z.string(), lineno: z.number(), line: z.string() }).nullish(),
-  frames: z.array(z.object({ filename: z.string(), lineno: z.number(), name: z.string() })),
+  frames: z.array(
+    z.object({ filename: z.string(), lineno: z.number(), name: z.string(), line: z.string().nullish() }),
+  ),
   exceptions: z.array(z.unknown()).nullish(),
 });
 const chain = z.array(exception);
@@ -35,7 +37,10 @@ function formatException(error: z.infer<typeof exception>, depth: number): strin
   });
   return [
     ...(frames.length > 0 ? ["Traceback (most recent call last):"] : []),
-    ...frames.map(({ filename, lineno, name }) => `  File "${filename}", line ${lineno}, in ${name}`),
+    ...frames.flatMap(({ filename, lineno, name, line }) => [
+      `  File "${filename}", line ${lineno}, in ${name}`,
+      ...(line?.trim() ? [`    ${line.trim()}`] : []),
+    ]),
     ...(syntax ? [`  File "${syntax.filename}", line ${syntax.lineno}`, `    ${syntax.line.trim()}`] : []),
     error.exc_value ? `${error.exc_type}: ${error.exc_value}` : error.exc_type,
     ...(error.exc_notes ?? []),

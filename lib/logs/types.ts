@@ -44,6 +44,9 @@ export interface LogTry {
 export interface LogPage extends LogWindow {
   try: number;
   tries: LogTry[];
+  /** Sent back as `seen`, it has the next answer tell whether this is still the start of the log. */
+  mark: string;
+  replaced: boolean;
   /** More may be written. */
   live: boolean;
   source: { kind: "folder" | "api"; location: string; note?: string } | null;

@@ -131,6 +131,27 @@ it.each([
   expect(await findAll(logOf(text("other") + written), word)).toHaveLength(1);
 });
 
+it.each([
+  ["WARN", "UTC"],
+  ["warning", "UTC"],
+  ["12:04:05", "Asia/Seoul"],
+  ["03:04:05 WARN late", "UTC"],
+  ["2024-01-02T03:04", "Asia/Seoul"],
+])("finds a record by its level or time: %s in %s", async (word, zone) => {
+  const other = text("early").replace("03:04:05", "01:00:00");
+  const { matches } = await searchLog(logOf(other + text("late", "WARNING")), word, 0, reading, zone);
+  expect(matches).toEqual([other.length]);
+});
+
+it.each([
+  ["10%\r50%\r100%", "100%"],
+  ["loading...\rdone\nnext", "doneing...\nnext"],
+  ["loading...\r\x1b[Kdone\r", "\x1b[Kdone"],
+])("shows %j as a terminal leaves it", async (written, shown) => {
+  const { lines } = await readWindow(logOf(json(written)), {}, reading);
+  expect(lines.map(({ message }) => message)).toEqual([shown]);
+});
+
 it("keeps a secret out of windows, searches and downloads", async () => {
   const returned = "Done. Returned value was: {'password': 'hunter2'}";
   const log = logOf(text(returned) + json(returned) + json("kept"));

@@ -2,7 +2,7 @@ import type { Masker } from "../secrets/masker";
 import { type Block, blocksAfter, blocksBefore, recordStart } from "./blocks";
 import { maskRecords } from "./mask";
 import { parseRecords } from "./parse";
-import { reaches } from "./text";
+import { onScreen, reaches } from "./text";
 import { LEVELS, type Level, type LogBytes, type LogLine, type LogWindow } from "./types";
 
 export const WINDOW_LINES = 300;
@@ -55,7 +55,7 @@ export async function readWindow(log: LogBytes, position: Position, reading: Rea
   // The caller already has the lines between the start of the record and the one it asked for.
   const first = after === undefined ? -1 : window.lines.findIndex((line) => line.offset === after);
   if (first > 0) Object.assign(window, { lines: window.lines.slice(first), start: after });
-  return window;
+  return { ...window, lines: window.lines.map(onScreen) };
 }
 
 async function gather(

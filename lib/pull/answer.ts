@@ -1,5 +1,6 @@
 import type { DagDefinition } from "../flow/definition";
 import type { TaskState } from "../run";
+import type { Value } from "../values/tree";
 import type { RunRef, XcomRow } from "../xcom";
 import type { PullCall } from "./call";
 import type { Candidate, PullLookup } from "./types";
@@ -20,8 +21,8 @@ export interface AirflowVersion {
 
 /** What the tester asks of the database. */
 export interface PullFacts {
-  /** What the caller can read: now, or of what had been pushed by some time. */
-  lookup(until?: string): PullLookup<StoredXcom>;
+  /** What the caller can read: now, or of what had been pushed by some time. Never its own result. */
+  lookup(until?: string, ownLateKeys?: string[]): PullLookup<StoredXcom>;
   /** Undefined when there is no such run. */
   run(run: RunRef): Promise<{ definition: DagDefinition; taskIds: string[] } | undefined>;
   /** The first `MAX_LOOKED_UP` current tries of a task. */
@@ -34,6 +35,12 @@ export interface PullFacts {
   pushes(run: RunRef, only: { taskId?: string; key?: string }): Promise<{ taskId: string; key: string }[]>;
   /** The earlier try that pushed it. Only Airflow 3.4 keeps that, and not from before an upgrade. */
   earlierTry(run: RunRef, task: TaskState, key: string): Promise<number | "none" | "unknown">;
+  /** Masked. Undefined when it is too large to decode here, or damaged. */
+  value(row: XcomRow): Promise<Value | undefined>;
+  /** The same for what the caller returned. */
+  ownResult(): Promise<Value | undefined>;
+  /** What the task's log says that its function returned, where the viewer may read a log that says so. */
+  loggedResult(run: RunRef, task: TaskState): Promise<"None" | "a value" | undefined>;
   /** In any run, looked for briefly. */
   newest(only: { dagId?: string; taskId?: string; key: string }): Promise<XcomRow | undefined>;
 }
@@ -54,6 +61,12 @@ export type FindingCode =
   | "index_gaps"
   | "pushed_none"
   | "returned_none"
+  | "no_result"
+  | "branch"
+  | "placeholder"
+  | "key_as_dag_id"
+  | "subscript"
+  | "own_push"
   | "push_disabled"
   | "skipped"
   | "failed"
@@ -74,7 +87,7 @@ export interface Finding {
 
 export interface Returned {
   shape: "scalar" | "list" | "error";
-  /** One line. */
+  /** One line, after any subscripts. */
   text: string;
   /** `row` is null where None or the default stands in. */
   items: { row: XcomRow | null; text: string }[];

@@ -12,9 +12,14 @@ test.each<[string, PullCall]>([
   ["ti.xcom_pull()", {}],
   [
     "x = context['ti'].xcom_pull('a', 'other', 'k', True)[0]",
-    { taskIds: "a", dagId: "other", key: "k", includePriorDates: true },
+    { taskIds: "a", dagId: "other", key: "k", includePriorDates: true, subscripts: [0], dagIdByPlace: true },
   ],
-  ["echo {{ ti.xcom_pull(task_ids=['a', 'b'], key=none) | tojson }}", { taskIds: ["a", "b"], key: null }],
+  [
+    "echo {{ ti.xcom_pull(task_ids=['a', 'b'], key=none) | tojson }}",
+    { taskIds: ["a", "b"], key: null, tail: "| tojson" },
+  ],
+  ["{{ ti.xcom_pull('a').rows[-1].0 }}", { taskIds: "a", subscripts: ["rows", -1, 0] }],
+  ["ti.xcom_pull('a')['rows'][n].get('x')", { taskIds: "a", subscripts: ["rows"], tail: "[n].get('x')" }],
   ["ti.xcom_pull(task_ids=‘a’, key=“it's”)", { taskIds: "a", key: "it's" }],
   ["ti.xcom_pull(task_ids=’a’)", { taskIds: "a" }],
   [
@@ -76,6 +81,19 @@ test("a call survives being written as text, in a template, and as fields", () =
         call,
       ]);
       expect(fromFields(fieldsOf(call))).toEqual(call);
+    }),
+    SEEDED,
+  );
+});
+
+test("subscripts survive being written as text", () => {
+  const steps = fc.array(fc.oneof(fc.string(), fc.integer({ min: -99_999, max: 99_999 })), {
+    minLength: 1,
+    maxLength: 4,
+  });
+  fc.assert(
+    fc.property(calls, steps, (call, subscripts) => {
+      expect(parsePullCall(callText({ ...call, subscripts }))).toEqual({ ...call, subscripts });
     }),
     SEEDED,
   );

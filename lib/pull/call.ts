@@ -5,6 +5,12 @@ import type { PullArguments } from "./types";
 export interface PullCall extends PullArguments {
   /** The source text of `default`, which is shown and never evaluated. */
   fallback?: string;
+  /** The keys and indexes in brackets after the call. */
+  subscripts?: (string | number)[];
+  /** More follows the call, which is not applied. */
+  tail?: string;
+  /** The DAG id was the second argument, without its name. */
+  dagIdByPlace?: true;
 }
 
 export const MAX_CALL_LENGTH = 8000;
@@ -47,6 +53,8 @@ export interface ReadCall {
   unread: Map<string, string>;
 }
 
+type Written = ReadCall & { rest: string; dagIdByPlace: boolean };
+
 /** From the source text of each argument. `ownIndex` stands in for `ti.map_index`. */
 export function readArguments(sources: [name: string, source: string][], ownIndex?: number): ReadCall {
   const call: Record<string, Literal> = {};
@@ -72,17 +80,39 @@ export function readArguments(sources: [name: string, source: string][], ownInde
   return { call, unread };
 }
 
-function readCall(afterOpening: string, ownIndex?: number): ReadCall | undefined {
+function readCall(afterOpening: string, ownIndex?: number): Written | undefined {
   const text = afterOpening.slice(0, MAX_CALL_LENGTH);
   // A call copied out of a string literal, or out of a repr, still has that string's escapes.
-  const items = splitItems(/^[^'")]*\\['"n]/.test(text) ? unescaped(text) : text)?.items;
-  const sources = items
-    ?.filter((item, at) => at > 0 || !CONTEXT.test(item))
+  const split = splitItems(/^[^'")]*\\['"n]/.test(text) ? unescaped(text) : text);
+  if (!split) return undefined;
+  let dagIdByPlace = false;
+  const sources = split.items
+    .filter((item, at) => at > 0 || !CONTEXT.test(item))
     .map((item, at): [string, string] => {
       const [, name, source = item] = /^(\w+)\s*=\s*(.*)$/s.exec(item) ?? [];
+      dagIdByPlace ||= !name && POSITIONAL[at] === "dag_id";
       return [name ?? POSITIONAL[at] ?? `at place ${at + 1}`, source];
     });
-  return sources && readArguments(sources, ownIndex);
+  return { ...readArguments(sources, ownIndex), rest: split.rest, dagIdByPlace };
+}
+
+/** In Jinja, `.name` is a subscript too. */
+function readSubscripts(after: string, inJinja: boolean): Pick<PullCall, "subscripts" | "tail"> {
+  const subscripts: (string | number)[] = [];
+  let rest = after;
+  for (;;) {
+    const [dotted, name = ""] = (inJinja && /^\.(\w+)\b(?!\s*\()/.exec(rest)) || [];
+    const bracket = /^[ \t]*\[/.exec(rest)?.[0];
+    const inner = bracket ? splitItems(rest.slice(bracket.length)) : undefined;
+    const literal = dotted
+      ? (readLiteral(name) ?? name)
+      : inner?.items.length === 1 && readLiteral(inner.items[0] ?? "");
+    if (typeof literal !== "string" && typeof literal !== "number") break;
+    subscripts.push(literal);
+    rest = inner?.rest ?? rest.slice(dotted?.length);
+  }
+  const [tail] = /^(?:[ \t]*\[|\.\w|\s*\|\s*\w)[^\n}]{0,60}/.exec(rest) ?? [];
+  return { ...(subscripts.length > 0 && { subscripts }), ...(tail && { tail: tail.trim() }) };
 }
 
 const openings = (text: string) =>
@@ -90,7 +120,9 @@ const openings = (text: string) =>
 
 /** Every whole call in a template. */
 export const findPullCalls = (text: string): ReadCall[] =>
-  openings(text).flatMap((rest) => readCall(rest) ?? []);
+  openings(text)
+    .flatMap((rest) => readCall(rest) ?? [])
+    .map(({ call, unread }) => ({ call, unread }));
 
 export function wholeCall({ call, unread }: ReadCall): PullCall {
   if (unread.size > 0) throw refusal([...unread.values()].join(" "));
@@ -105,7 +137,12 @@ export function parsePullCall(text: string, ownIndex?: number): PullCall {
   if (others.length > 0) throw refusal(`That text holds ${others.length + 1} calls. Paste one at a time.`);
   const read = readCall(first, ownIndex);
   if (!read) throw refusal("The call does not end: a closing bracket or quote is missing.");
-  return wholeCall(read);
+  const byPlace = read.dagIdByPlace && typeof read.call.dagId === "string";
+  return {
+    ...wholeCall(read),
+    ...readSubscripts(read.rest, /\{[{%]/.test(text)),
+    ...(byPlace && { dagIdByPlace: true }),
+  };
 }
 
 export function literalText(value: Literal): string {
@@ -116,8 +153,8 @@ export function literalText(value: Literal): string {
 
 export function callText(call: PullCall): string {
   const written = Object.entries(ARGUMENT_NAMES).flatMap(([property, name]) => {
-    const value = call[property as keyof PullCall];
+    const value = call[property as keyof typeof ARGUMENT_NAMES];
     return value === undefined ? [] : `${name}=${property === "fallback" ? value : literalText(value)}`;
   });
-  return `ti.xcom_pull(${written.join(", ")})`;
+  return `ti.xcom_pull(${written.join(", ")})${(call.subscripts ?? []).map((step) => `[${literalText(step)}]`).join("")}`;
 }

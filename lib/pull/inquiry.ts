@@ -1,11 +1,12 @@
 import { isBefore } from "../airflow/version";
-import type { DagDefinition } from "../flow/definition";
+import { type DagDefinition, isUpstream } from "../flow/definition";
 import type { RunRef } from "../xcom";
 import { RETURN_KEY } from "../xcom";
-import type { Caller, Finding, PullFacts, StoredXcom } from "./answer";
+import type { Caller, Finding, PullFacts, Returned, StoredXcom } from "./answer";
 import { callText, type PullCall } from "./call";
 import { resolvePull } from "./pull";
 import { returned, xcomsOf } from "./returned";
+import { applySubscripts } from "./subscripts";
 import type { PullResult } from "./types";
 
 export type Offer = Pick<Finding, "fix">;
@@ -25,6 +26,8 @@ export class Inquiry {
     readonly facts: PullFacts,
     /** Of the caller's DAG. */
     readonly definition: DagDefinition,
+    /** The caller's keys that Airflow pushes once its code has ended. */
+    readonly lateKeys: string[],
   ) {
     this.target = { dagId: call.dagId ?? caller.dagId, runId: call.runId ?? caller.runId };
     this.onAirflow2 = isBefore(version, "3");
@@ -47,7 +50,7 @@ export class Inquiry {
       caller,
       loopOf,
       args: { ...this.call, ...changes },
-      lookup: this.facts.lookup(until),
+      lookup: this.facts.lookup(until, this.lateKeys),
     });
   }
 
@@ -59,22 +62,50 @@ export class Inquiry {
     };
   }
 
+  /** With the call's subscripts applied. `problem` says why they raise, or could not be applied. */
+  async returned(result: PullResult<StoredXcom>): Promise<Returned & { problem?: string }> {
+    const { subscripts, fallback = "None" } = this.call;
+    const whole = returned(result, fallback);
+    if (!subscripts || result.shape === "error") return whole;
+    const part = await applySubscripts(result, subscripts, fallback, this.facts);
+    if ("unknown" in part) return { ...whole, problem: `The subscript is not applied, as ${part.unknown}.` };
+    const scalar = { ...whole, lazy: false, cut: false };
+    if ("text" in part) return { ...scalar, shape: "scalar", text: part.text };
+    return {
+      ...scalar,
+      shape: "error",
+      text: part.raises,
+      problem: `The call returns ${whole.text}, so the subscript fails.`,
+    };
+  }
+
+  /**
+   * Whether the caller, put into the DAG with this call, would have got that XCom and meant it. A value of another
+   * run is old or future data, unless the call already asks for such runs or the task is another DAG's.
+   */
+  private couldRead(xcom: StoredXcom): boolean {
+    const { caller, call, definition } = this;
+    if (call.runId && xcom.runId !== call.runId) return false;
+    const wasThere = caller.startDate === null || xcom.timestamp <= caller.startDate;
+    if (!this.inOwnRun(xcom))
+      return wasThere && (xcom.dagId !== caller.dagId || !!call.includePriorDates || !!call.runId);
+    return definition.has(caller.taskId) ? isUpstream(definition, xcom.taskId, caller.taskId) : wasThere;
+  }
+
   /** The first variation that really reads a value, of that task if one is named. */
   async offer(variations: PullCall[], taskId?: string): Promise<Offer> {
     for (const changes of variations) {
       const result = await this.resolve(changes);
-      if (xcomsOf(result).some((xcom) => !xcom.isNone && (taskId ?? xcom.taskId) === xcom.taskId))
-        return this.fix(changes, result);
+      if (!xcomsOf(result).some((xcom) => !xcom.isNone && (taskId ?? xcom.taskId) === xcom.taskId)) continue;
+      const offer = await this.fix(changes, result);
+      if (offer.fix) return offer;
     }
     return {};
   }
 
-  fix(changes: PullCall, result: PullResult<StoredXcom>): Offer {
-    return {
-      fix: {
-        call: callText({ ...this.call, ...changes }),
-        returns: returned(result, this.call.fallback).text,
-      },
-    };
+  async fix(changes: PullCall, result: PullResult<StoredXcom>): Promise<Offer> {
+    if (!xcomsOf(result).every((xcom) => this.couldRead(xcom))) return {};
+    const { shape, text } = await this.returned(result);
+    return shape === "error" ? {} : { fix: { call: callText({ ...this.call, ...changes }), returns: text } };
   }
 }

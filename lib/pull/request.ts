@@ -67,7 +67,7 @@ export function callOf(query: PullQuery, ownIndex: number): PullCall {
 /** The text of each field that `callOf` reads back as this call. */
 export function fieldsOf(call: PullCall): Record<string, string> {
   const fields = Object.entries(ARGUMENT_NAMES).map(([property, name]) => {
-    const value = call[property as keyof PullCall];
+    const value = call[property as keyof typeof ARGUMENT_NAMES];
     if (value === undefined) return [name, ""];
     const isBare =
       typeof value === "string" && (property === "fallback" || /^(?!None$)[\p{L}\p{N}_.:+-]+$/u.test(value));

@@ -1,16 +1,19 @@
 import { isBefore } from "../airflow/version";
 import { includes, requireViewer } from "../auth/viewer";
 import { AppError } from "../errors";
+import type { DagDefinition } from "../flow/definition";
 import { taskLabel } from "../run";
+import { isMapping } from "../values/tree";
 import { RETURN_KEY, UNMAPPED } from "../xcom";
 import type { AirflowVersion, Caller, Finding, PullAnswer, PullFacts, Returned, StoredXcom } from "./answer";
 import { callText, literalText, type PullCall } from "./call";
 import { Inquiry } from "./inquiry";
-import { itemsOf, returned, xcomsOf } from "./returned";
+import { itemsOf, xcomsOf } from "./returned";
 import { asList } from "./search";
 import type { PullResult } from "./types";
-import { whyMissing, whyNoTaskHasIt } from "./why-missing";
-import { closedGaps, notUpstream, pushedLater } from "./why-unreliable";
+import { keyAsDagId, whyMissing, whyNoTaskHasIt } from "./why-missing";
+import { BRANCH_KEY } from "./why-silent";
+import { closedGaps, notUpstream, ownPush, pushedLater, unfilledPlaceholders } from "./why-unreliable";
 
 /** On Airflow 3 each pair of task and map index is a query. */
 const MAX_PAIRS = 200;
@@ -39,7 +42,9 @@ async function explain(inquiry: Inquiry, result: PullResult<StoredXcom>): Promis
   if (named?.length === 0 || indexes?.length === 0)
     return [{ code: "empty_list", message: "An empty list of task ids or map indexes asks for nothing." }];
 
-  const findings = pushedLater(inquiry, xcoms);
+  const unfilled = xcoms.length === 0 ? unfilledPlaceholders(inquiry) : [];
+  if (unfilled.length > 0) return unfilled;
+  const findings = [...pushedLater(inquiry, xcoms), ...ownPush(inquiry, xcoms)];
   if (!named && xcoms.length === 0) findings.push(...(await whyNoTaskHasIt(inquiry)));
   let explained = 0;
   for (const taskId of new Set(named ?? xcoms.map((xcom) => xcom.taskId))) {
@@ -63,7 +68,7 @@ async function explain(inquiry: Inquiry, result: PullResult<StoredXcom>): Promis
     const repaired = await inquiry.resolve(changes);
     const offer =
       repaired.shape !== "error" && xcomsOf(repaired).length >= xcoms.length
-        ? inquiry.fix(changes, repaired)
+        ? await inquiry.fix(changes, repaired)
         : {};
     findings.push({
       code: "default_ignored",
@@ -76,7 +81,11 @@ async function explain(inquiry: Inquiry, result: PullResult<StoredXcom>): Promis
   );
 }
 
-function plainReason({ onAirflow2, call }: Inquiry, { items: [first], shape }: Returned): string {
+function plainReason(
+  { onAirflow2, call }: Inquiry,
+  { shape }: PullResult<StoredXcom>,
+  { items: [first] }: Returned,
+): string {
   const row = first?.row;
   if (shape === "list" || !row) return "Each item is an XCom that the call names.";
   const anyTask =
@@ -85,11 +94,24 @@ function plainReason({ onAirflow2, call }: Inquiry, { items: [first], shape }: R
 }
 
 /** XComs that are hidden from the viewer would be explained as never pushed. */
-async function requireXcomsOf(dagId: string): Promise<void> {
+async function requireXcomsOf(dagId: string, call: PullCall): Promise<void> {
   const { xcoms } = await requireViewer().scope([dagId]);
   if (includes(xcoms, dagId)) return;
   const message = `Airflow shows you no XComs of a DAG named ${dagId}, so this call cannot be tested. Check the name, or ask for the permission to read its XComs.`;
-  throw new AppError("forbidden", message, 403);
+  throw new AppError("forbidden", call.dagIdByPlace ? `${message} ${keyAsDagId(call)}` : message, 403);
+}
+
+/** With `multiple_outputs`, each key of the returned dict is pushed along with it. Not every Airflow 2 records that. */
+async function lateKeysOf(
+  version: AirflowVersion,
+  caller: Caller,
+  facts: PullFacts,
+  definition: DagDefinition,
+) {
+  if (!definition.get(caller.taskId)?.multipleOutputs && !isBefore(version.number, "3.0"))
+    return [BRANCH_KEY];
+  const result = await facts.ownResult();
+  return [BRANCH_KEY, ...(isMapping(result) ? result.keys.map(String) : [])];
 }
 
 /** What a call returns to a task, and why. */
@@ -104,19 +126,29 @@ export async function testPull(
       "bad_call",
       `The tester takes up to ${MAX_PAIRS} pairs of task id and map index. Name fewer.`,
     );
-  await requireXcomsOf(call.dagId ?? caller.dagId);
+  await requireXcomsOf(call.dagId ?? caller.dagId, call);
   const definition = (await facts.run(caller))?.definition ?? new Map();
-  const inquiry = new Inquiry(version.number, caller, call, facts, definition);
+  const inquiry = new Inquiry(
+    version.number,
+    caller,
+    call,
+    facts,
+    definition,
+    await lateKeysOf(version, caller, facts, definition),
+  );
   const result = await inquiry.resolve();
   const findings = await explain(inquiry, result);
-  const returns = returned(result, call.fallback);
+  const { problem, ...returns } = await inquiry.returned(result);
+  if (problem) findings.push({ code: "subscript", message: problem });
+  if (call.tail)
+    findings.push({ code: "subscript", message: `What follows the call is not applied: ${call.tail}` });
   const until = findings.some(({ code }) => code === "pushed_later") && caller.endDate;
   return {
     rows: returns.items.flatMap(({ row }) => row ?? []),
-    reason: findings.map(({ message }) => message).join(" ") || plainReason(inquiry, returns),
+    reason: findings.map(({ message }) => message).join(" ") || plainReason(inquiry, result, returns),
     findings,
     returns,
-    whenItRan: until ? returned(await inquiry.resolve({}, until), call.fallback) : null,
+    whenItRan: until ? await inquiry.returned(await inquiry.resolve({}, until)) : null,
     call: callText(call),
     arguments: call,
     version,

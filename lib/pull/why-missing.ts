@@ -27,16 +27,17 @@ async function elsewhere(inquiry: Inquiry, taskId: string | undefined, anyDag: b
   };
   // Without an index, Airflow 3 answers with a list that holds a value from every earlier run.
   const newest = inquiry.onAirflow2 ? {} : { mapIndexes: call.mapIndexes ?? row.mapIndex };
+  // Where this DAG has the task, a namesake in another DAG is not what was meant.
+  const isOurs = taskId !== undefined && !call.dagId && inquiry.definition.has(taskId);
   const offer = await inquiry.offer(
-    [there, { ...there, ...newest, includePriorDates: true }, { ...there, runId: row.runId }],
+    isOurs ? [] : [there, { ...there, ...newest, includePriorDates: true }],
     row.taskId,
   );
   const place = row.dagId === target.dagId ? "another run" : `another DAG, ${row.dagId}`;
-  const limit = offer.fix ? "" : " No call from this task reaches that run.";
   return [
     {
       code: "elsewhere",
-      message: `${row.taskId} pushed ${literalText(key)} in ${place}, last in ${row.runId}.${limit}`,
+      message: `${row.taskId} pushed ${literalText(key)} in ${place}, last in ${row.runId}.`,
       ...offer,
     },
   ];
@@ -61,8 +62,16 @@ async function holders(inquiry: Inquiry, instead?: string) {
   };
 }
 
+export const keyAsDagId = ({ dagId = null }: PullCall) =>
+  `The second argument of xcom_pull is dag_id, not the key. To name a key, write key=${literalText(dagId)}.`;
+
 async function noSuchRun(inquiry: Inquiry, taskId?: string): Promise<Finding[]> {
   const { target, call } = inquiry;
+  if (call.dagIdByPlace && call.key === undefined) {
+    const message = `${keyAsDagId(call)} There is no run ${target.runId} of a DAG with that id.`;
+    const offer = await inquiry.offer([{ dagId: undefined, key: call.dagId }]);
+    return [{ code: "key_as_dag_id", message, ...offer }];
+  }
   const sameId = call.runId ? "" : " A pull from another DAG looks for a run with the caller's own run id.";
   const message = `${target.dagId} has no run ${target.runId}.${sameId}`;
   return [{ code: "no_such_run", message }, ...(await elsewhere(inquiry, taskId, true))];
@@ -164,16 +173,17 @@ export async function whyMissing(inquiry: Inquiry, taskId: string, mapIndex?: nu
     mapIndexes,
     iteration,
   };
-  const [stored] = await facts.lookup().xcoms({ ...query, limit: 1 });
+  const [stored] = await facts.lookup(undefined, inquiry.lateKeys).xcoms({ ...query, limit: 1 });
   if (stored?.isNone)
     return [
       { code: "pushed_none", message: `${taskLabel(stored)} pushed None under ${literalText(stored.key)}.` },
     ];
 
-  const keys = (await facts.pushes(target, { taskId }))
-    .map((push) => push.key)
-    .filter((name) => !isInternalKey(name));
-  const silence = await whySilent(inquiry, task, run.definition.get(taskId));
+  const allKeys = (await facts.pushes(target, { taskId })).map((push) => push.key);
+  const keys = allKeys.filter((name) => !isInternalKey(name));
+  const silence = await whySilent(inquiry, task, allKeys, run.definition.get(taskId));
+  // The call is right and its producer has not delivered, so any other value would be the wrong data.
+  if (["failed", "skipped", "not_finished"].includes(silence[0]?.code ?? "")) return silence;
   if (key === undefined || keys.includes(key)) {
     const offer = silence[0]?.code === "own_result" || mapIndex === undefined ? {} : await anyIndex();
     return silence.map((finding, at) => (at === 0 ? { ...finding, ...offer } : finding));

@@ -19,6 +19,32 @@ export function notUpstream(inquiry: Inquiry, taskId: string): Finding[] {
   return [{ code: "not_upstream", message }];
 }
 
+export function ownPush({ caller, inOwnRun }: Inquiry, xcoms: StoredXcom[]): Finding[] {
+  const own = xcoms.find((xcom) => inOwnRun(xcom) && taskLabel(xcom) === taskLabel(caller));
+  if (!own) return [];
+  const message = `${taskLabel(caller)} pushed ${literalText(own.key)} itself, so the call finds it only after that push.`;
+  return [{ code: "own_push", message }];
+}
+
+const PLACEHOLDER = /\{\{.*\}\}|\$?\{[\w.[\]'"]*\}|%(\(\w+\))?[sd]/;
+
+/** Of a call that found nothing. */
+export function unfilledPlaceholders({ call }: Inquiry): Finding[] {
+  return [call.taskIds, call.key, call.dagId, call.runId].flat().flatMap((name): Finding[] => {
+    const [placeholder] = PLACEHOLDER.exec(name ?? "") ?? [];
+    if (!name || !placeholder) return [];
+    const remedy = placeholder.startsWith("{{")
+      ? "Jinja is not rendered inside a string that is passed to a call. Pass the variable itself, or join it on with ~."
+      : "In Python, use an f-string or format(). In Jinja, join the variable on with ~.";
+    return [
+      {
+        code: "placeholder",
+        message: `The placeholder ${placeholder} in ${literalText(name)} was never filled. ${remedy}`,
+      },
+    ];
+  });
+}
+
 export function pushedLater({ caller }: Inquiry, xcoms: StoredXcom[]): Finding[] {
   const late = xcoms.find(({ timestamp }) => caller.endDate !== null && timestamp > caller.endDate);
   if (!late) return [];

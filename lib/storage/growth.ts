@@ -1,3 +1,4 @@
+import { parseTypedTime } from "../time";
 import { addUsage, noUsage } from "./tally";
 import type { DayUsage, Usage } from "./types";
 
@@ -29,3 +30,6 @@ export const pushedBefore = (days: DayUsage[], day: string): Usage =>
 /** Without `--skip-archive` the rows would only move to another table. Airflow 3.4 still takes the name `xcom`. */
 export const cleanCommand = (day: string) =>
   `airflow db clean --tables xcom --clean-before-timestamp '${day} 00:00:00+00:00' --skip-archive`;
+
+/** A day that the calendar has, as `2026-11-04`. Throws an `AppError` that says how to write one. */
+export const dayOf = (typed: string) => parseTypedTime(typed).start.slice(0, 10);

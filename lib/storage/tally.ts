@@ -72,15 +72,13 @@ export class Tally {
     if (known || group.bytes >= KEPT_ANYWAY_BYTES) addTo(this.keys, { dagId, taskId, key }, group, weight);
   }
 
-  /** The stored size that a value must pass to be listed among the largest. */
+  /** The size that a value must pass to be listed among the largest. */
   get threshold(): number {
-    return this.largest[LARGEST_LISTED - 1]?.storedBytes ?? -1;
+    return this.largest[LARGEST_LISTED - 1]?.bytes ?? -1;
   }
 
   addLargest(values: LargeValue[]): void {
-    this.largest = [...this.largest, ...values]
-      .sort((a, b) => b.storedBytes - a.storedBytes)
-      .slice(0, LARGEST_LISTED);
+    this.largest = [...this.largest, ...values].sort((a, b) => b.bytes - a.bytes).slice(0, LARGEST_LISTED);
   }
 
   summary() {

@@ -51,6 +51,17 @@ test("another bucket or prefix is not in the store, whatever the connection id",
   });
 });
 
+test.each(["local://airflow/xcoms", "file://xcoms", "xcoms/", "./xcoms"])(
+  "the relative store %s holds what the backend wrote below any folder",
+  (store) => {
+    const object = "d/r/t/0b1e4c2a-1111-2222-3333-444455556666.gz";
+    const holds = (path: string) => locateInStore(`local:///opt/airflow/${path}`, store) !== null;
+    expect(
+      [`xcoms/${object}`, `other/${object}`, "xcoms/airflow.cfg", `xcoms/../xcoms/${object}`].map(holds),
+    ).toEqual([true, false, false, false]);
+  },
+);
+
 test("a link out of the store is not followed", async () => {
   symlinkSync(join(folder, "outside"), join(base, "file-link"));
   symlinkSync(folder, join(base, "folder-link"));

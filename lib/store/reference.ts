@@ -9,14 +9,18 @@ export interface Location {
 
 const URL_PARTS = /^([a-z][a-z\d+.-]*):\/\/(?:[^/@]*@)?([^/]*)(.*)$/is;
 const SCHEME_ALIASES: Record<string, string> = { local: "file", s3a: "s3", s3n: "s3" };
+const UUID = /^(ti-)?[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}(\.\w+)?$/;
+/** Below its base, Airflow makes folders for the DAG, the run and the task. */
+const FOLDERS = 3;
 
 /** Airflow writes paths without percent-encoding, and may put a connection id before the bucket. */
-function parseLocation(text: string): Location | null {
+function parseLocation(text: string): Location & { relative: boolean } {
   const [, spelled = "file", host = "", path = text] = URL_PARTS.exec(text) ?? [];
-  if (path === text && !isAbsolute(text)) return null;
   const scheme = SCHEME_ALIASES[spelled.toLowerCase()] ?? spelled.toLowerCase();
-  const segments = path.split("/").filter((segment) => segment !== "");
-  return { scheme, bucket: scheme === "file" ? "" : host, segments };
+  const partsOf = (text: string) => text.split("/").filter((segment) => segment !== "");
+  if (scheme !== "file") return { scheme, bucket: host, segments: partsOf(path), relative: false };
+  // To Airflow, `file://xcoms` names no host but a folder.
+  return { scheme, bucket: "", segments: partsOf(host + path), relative: !isAbsolute(host + path) };
 }
 
 export interface StoredObject extends Location {
@@ -24,14 +28,27 @@ export interface StoredObject extends Location {
   baseLength: number;
 }
 
+/**
+ * Airflow resolves a relative base against each worker's own folder, and stores the whole path. That folder is not
+ * known here, so the path must end in the base and then in exactly what the backend makes.
+ */
+function resolvedBase(relative: string[], target: string[]): string[] | undefined {
+  const own = relative.filter((segment) => segment !== "." && segment !== ".." && segment !== "~");
+  const length = target.findLastIndex((segment) => UUID.test(segment)) - FOLDERS;
+  const fits = length >= own.length && target.length - length <= FOLDERS + 2 && !target.includes("..");
+  return fits && own.length > 0 ? [...target.slice(0, length - own.length), ...own] : undefined;
+}
+
 /** The object that a string names, if it lies under the store's base. Any task can push such a string. */
 export function locateInStore(text: string, store: string | undefined): StoredObject | null {
-  const base = store ? parseLocation(store.trim()) : null;
-  const target = URL_PARTS.test(text) ? parseLocation(text) : null;
-  if (!base || !target || target.scheme !== base.scheme || target.bucket !== base.bucket) return null;
-  const baseLength = base.segments.length;
-  const below = target.segments.slice(baseLength);
-  const inside = below.length > 0 && base.segments.every((segment, at) => segment === target.segments[at]);
+  if (!store || !URL_PARTS.test(text)) return null;
+  const base = parseLocation(store.trim());
+  const { relative, ...target } = parseLocation(text);
+  if (relative || target.scheme !== base.scheme || target.bucket !== base.bucket) return null;
+  const segments = base.relative ? resolvedBase(base.segments, target.segments) : base.segments;
+  if (!segments) return null;
+  const below = target.segments.slice(segments.length);
+  const inside = below.length > 0 && segments.every((segment, at) => segment === target.segments[at]);
   const climbs = below.some((segment) => /^\.\.?$|[\\\0]/.test(segment));
-  return inside && !climbs ? { ...target, baseLength } : null;
+  return inside && !climbs ? { ...target, baseLength: segments.length } : null;
 }

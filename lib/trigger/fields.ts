@@ -1,13 +1,16 @@
 import { Validator } from "@cfworker/json-schema";
-import { AppError } from "../errors";
+import { AppError, checked } from "../errors";
 import { jsonText } from "../values/json-text";
-import type { Value } from "../values/tree";
+import { typeName, type Value } from "../values/tree";
 import { parseTypedJson } from "./conf";
 import type { ParamField } from "./form";
 
 /** What the field's control shows for a member of the conf. */
-export function fieldText({ kind }: ParamField, value: Value | undefined): string {
+export function fieldText(field: ParamField, value: Value | undefined): string {
+  const { kind } = field;
   if (value === undefined || (value === null && kind !== "choice")) return "";
+  if (kind === "mixed" && typeof value === "string" && value && mixedValue(field, value) === value)
+    return value;
   return kind === "string" && typeof value === "string" ? value : jsonText(value);
 }
 
@@ -22,8 +25,32 @@ export function fieldValue(field: ParamField, typed: string): Value | undefined 
     throw new AppError("bad_field", "Enter a value.");
   }
   if (field.kind === "string") return text;
+  if (field.kind === "mixed") return mixedValue(field, text);
   return parseTypedJson(field.kind === "integer" || field.kind === "number" ? jsonNumber(text) : text);
 }
+
+const JSON_TYPES: Record<string, string[]> = {
+  str: ["string"],
+  int: ["integer", "number"],
+  float: ["number"],
+  bool: ["boolean"],
+  list: ["array"],
+  dict: ["object"],
+  NoneType: ["null"],
+};
+
+/** For a parameter that takes text among other types: JSON of such a type, and else the text itself. */
+function mixedValue({ schema }: ParamField, text: string): Value {
+  const { value } = checked(() => parseTypedJson(text));
+  const allowed: string[] = JSON.parse(schema).type;
+  return value !== undefined && JSON_TYPES[typeName(value)]?.some((type) => allowed.includes(type))
+    ? value
+    : text;
+}
+
+/** Python's checks of `format` differ from the standard's, and with the packages installed. They are left to Airflow. */
+const withoutFormats = (schema: string) =>
+  JSON.parse(schema, (name, rule) => (name === "format" && typeof rule === "string" ? undefined : rule));
 
 /** `+5`, `.5`, `5.` and `007` in JSON's spelling. The digits never pass through a float. */
 function jsonNumber(text: string): string {
@@ -43,7 +70,7 @@ function jsonNumber(text: string): string {
 export function fieldProblem(field: ParamField, value: Value | undefined): string | undefined {
   if (value === undefined) return field.required ? "This parameter is required." : undefined;
   try {
-    const { errors } = new Validator(JSON.parse(field.schema), "2020-12").validate(
+    const { errors } = new Validator(withoutFormats(field.schema), "2020-12").validate(
       JSON.parse(jsonText(value)),
     );
     const error = errors.at(-1);

@@ -8,19 +8,22 @@ import { jsonText } from "../values/json-text";
 import { field, isAtom, isSequence, mapping, stringOf, typeName, type Value } from "../values/tree";
 import { type Conf, confText, isJson, toConf } from "./conf";
 
-type FieldKind = "string" | "integer" | "number" | "boolean" | "choice" | "json";
+type FieldKind = "string" | "integer" | "number" | "boolean" | "choice" | "several" | "mixed" | "json";
 
 export interface ParamField {
   name: string;
   title?: string;
   description?: string;
+  /** The description is Markdown. */
+  markdown: boolean;
+  section?: string;
   kind: FieldKind;
   /** Airflow refuses a run without it. */
   required: boolean;
   nullable: boolean;
   /** Its default is a secret or is not JSON. Left empty, it stays out of the conf, and Airflow applies the default. */
   hiddenDefault: boolean;
-  /** `value` is JSON text. */
+  /** `value` is JSON text. For a text field they are only suggestions. */
   choices: { label: string; value: string }[];
   /** JSON Schema, as text. */
   schema: string;
@@ -49,27 +52,37 @@ export function triggerForm(dag: Value, earlierConf: Value, masker: Masker): Tri
     const value = defaultOf(param);
     const types = listOf(field(schema, "type"));
     const options = listOf(field(schema, "enum"));
+    const offered = listOf(field(field(schema, "items"), "enum") ?? field(schema, "examples"));
     const nullable = types.length === 0 ? value === null : types.includes("null");
     const required = (isAtom(value) && value.type === "arg_not_set") || (value === null && !nullable);
     if (!required && showable(name, value)) conf.set(name, value);
 
     const named = types.length === 0 ? [typeName(value)] : types.filter((type) => type !== "null");
-    const kind = named.length === 1 ? KINDS[String(named[0])] : undefined;
+    const labels = field(schema, "values_display");
+    const isText = named.includes("string");
+    const single = named[0] === "array" && offered.length > 0 ? "several" : KINDS[String(named[0])];
+    const kind = named.length === 1 ? single : isText ? "mixed" : undefined;
+    const markdown = stringOf(field(schema, "description_md"));
     return {
       name,
       title: stringOf(field(schema, "title")),
-      description: stringOf(field(param, "description")) ?? stringOf(field(schema, "description_md")),
+      description: markdown ?? stringOf(field(param, "description")),
+      markdown: markdown !== undefined,
+      section: stringOf(field(schema, "section")),
       kind: options.length > 0 ? "choice" : (kind ?? "json"),
       required,
       nullable,
       hiddenDefault: !required && !conf.has(name),
-      choices: options.map((option) => {
-        const text = stringOf(option) ?? jsonText(option);
-        return {
-          label: stringOf(field(field(schema, "values_display"), text)) ?? text,
-          value: jsonText(option),
-        };
-      }),
+      choices: (options.length > 0 ? options : kind === "several" || kind === "string" ? offered : []).map(
+        (option) => {
+          const text = stringOf(option) ?? jsonText(option);
+          return {
+            label:
+              stringOf(field(labels, text) ?? (option === null ? field(labels, "None") : undefined)) ?? text,
+            value: jsonText(option),
+          };
+        },
+      ),
       schema: isJson(schema) ? jsonText(schema) : "{}",
     };
   });
@@ -130,4 +143,6 @@ export interface DagSummary {
 /** The answer of `GET /api/trigger/form`. */
 export interface DagForm extends TriggerForm {
   dag: DagSummary;
+  /** That of the run whose conf it starts from. */
+  earlierDate: string | null;
 }

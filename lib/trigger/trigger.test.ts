@@ -68,6 +68,22 @@ describe("the form", () => {
     expect(() => fieldValue(bounded, "1,25")).toThrow(/a point for decimals/);
   });
 
+  it("leaves a format to Airflow, which takes a time without a zone", () => {
+    expect(
+      fieldProblem(fieldOf(param('"12:13:14"', '"type":"string","format":"time"')), "12:13:14"),
+    ).toBeUndefined();
+  });
+
+  it.each([
+    ["5", "5"],
+    ["five", '"five"'],
+    ["true", '"true"'],
+    ['"5"', '"5"'],
+  ])("sends %s as %s where a number or text is allowed", (typed, sent) => {
+    const mixed = fieldOf(param("1", '"type":["integer","string"]'));
+    expect(jsonText(fieldValue(mixed, typed) ?? null)).toBe(sent);
+  });
+
   it("never shows or resends a secret", () => {
     const form = formOf(
       { api_key: param('"hunter2"'), n: param("1") },

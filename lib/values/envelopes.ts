@@ -7,6 +7,7 @@ import {
   isSequence,
   type Mapping,
   numberText,
+  ofPendulum,
   type Sequence,
   sequence,
   shortName,
@@ -73,10 +74,15 @@ const READERS = new Map<string, Reader>([
   ["builtins.tuple", collection],
   ["builtins.set", collection],
   ["builtins.frozenset", collection],
+  // A mapped task's values, returned as they came. The next task gets a plain list.
+  [
+    "airflow.sdk.execution_time.lazy_sequence.LazyXComSequence",
+    (data) => (isSequence(data) ? data : damaged()),
+  ],
   ["datetime.datetime", instant],
-  ["pendulum.datetime.DateTime", instant],
+  ["pendulum.datetime.DateTime", (...stored) => ofPendulum(instant(...stored))],
   ["datetime.date", date],
-  ["pendulum.date.Date", date],
+  ["pendulum.date.Date", (...stored) => ofPendulum(date(...stored))],
   ["datetime.timedelta", (data) => timedelta(toNanos(data))],
   ["pendulum.tz.timezone.Timezone", timezone],
   ["pendulum.tz.timezone.FixedTimezone", timezone],
@@ -85,6 +91,12 @@ const READERS = new Map<string, Reader>([
   ["uuid.UUID", uuid],
   ["pandas.core.frame.DataFrame", frame],
   ["pandas.DataFrame", frame],
+]);
+
+/** The short names of `__type` that Airflow still reads. */
+const LEGACY_TYPES = new Map([
+  ...["tuple", "set", "frozenset"].map((name) => [name, `builtins.${name}`] as const),
+  ...["datetime", "timedelta"].map((name) => [name, `datetime.${name}`] as const),
 ]);
 
 const NUMPY_SCALAR = /^numpy\.(u?int\d+|float\d+|complex\d+|bool_?)$/;
@@ -121,5 +133,7 @@ export function openEnvelope(object: Mapping): Value {
   const legacyType = field(object, "__type");
   const legacyData = field(object, "__var");
   if (size > 2 || typeof legacyType !== "string" || legacyData === undefined) return object;
-  return legacyType === "dict" ? legacyData : open(object, legacyType, 0, legacyData);
+  return legacyType === "dict"
+    ? legacyData
+    : open(object, LEGACY_TYPES.get(legacyType) ?? legacyType, 0, legacyData);
 }

@@ -64,3 +64,7 @@ export const isPacked = (text: string) =>
 /** Stands before the masked text that takes the place of compressed text with a secret in it. */
 export const unpackedLabel = ({ format }: Pick<Unpacked, "format">) =>
   `(base64 of ${format}, unpacked to be masked) `;
+export const UNPACKED_LABEL = /^\(base64 of (gzip|zlib), unpacked to be masked\) /;
+
+/** How stored JSON starts a string of compressed text. A database matches these in any case. */
+export const PACKED_STARTS = ['"H4sI', '"eA', '"eF', '"eJ', ...[..."opqr"].map((letter) => `"eN${letter}`)];

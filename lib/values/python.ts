@@ -16,8 +16,18 @@ function durationLiteral(text: string): string {
   return `datetime.timedelta(days=${days}, seconds=${total}, microseconds=${Number(micros)})`;
 }
 
-function atomLiteral({ type, text, detail }: Atom): string {
-  const zone = detail && /^[\w/+-]+$/.test(detail) ? `zoneinfo.ZoneInfo(${quote(detail)})` : null;
+function pendulumLiteral({ type, text }: Atom, zoneName?: string): string {
+  if (type === "date") return `pendulum.parse(${quote(text)}).date()`;
+  if (!/[+-]\d\d:\d\d(:\d\d)?$/.test(text)) return `pendulum.parse(${quote(text)}).naive()`;
+  const instant = `pendulum.instance(datetime.datetime.fromisoformat(${quote(text)}))`;
+  return zoneName ? `${instant}.in_timezone(${quote(zoneName)})` : instant;
+}
+
+function atomLiteral(value: Atom): string {
+  const { type, text, detail } = value;
+  const zoneName = detail && /^[\w/+-]+$/.test(detail) ? detail : undefined;
+  if (value.pendulum) return pendulumLiteral(value, zoneName);
+  const zone = zoneName && `zoneinfo.ZoneInfo(${quote(zoneName)})`;
   switch (type) {
     case "int":
     case "float":
@@ -43,8 +53,11 @@ function atomLiteral({ type, text, detail }: Atom): string {
       return `decimal.Decimal(${quote(text)})`;
     case "UUID":
       return `uuid.UUID(${quote(text)})`;
-    case "ZoneInfo":
     case "Timezone":
+      return `pendulum.timezone(${quote(text)})`;
+    case "FixedTimezone":
+      return `pendulum.parse(${quote(`2000-01-01T00:00:00${text}`)}).tzinfo`;
+    case "ZoneInfo":
       return `zoneinfo.ZoneInfo(${quote(text)})`;
     case "ellipsis":
       return "...";

@@ -1,5 +1,7 @@
+import { deflateSync, gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { RECORDED } from "./fixtures/recorded";
+import { innerOf } from "./inner";
 import { summarizeValue, testValue } from "./summary";
 
 const stored = (text: string) => ({ bytes: Buffer.from(text) });
@@ -40,6 +42,8 @@ test.each([
   [envelope("builtins.tuple", "[1, 2]"), "tuple", "(1, 2)"],
   [envelope("builtins.tuple", '["1", "2"]'), "tuple", '("1", "2")'],
   [envelope("builtins.tuple", "[1]"), "tuple", "(1,)"],
+  ['{"__type": "tuple", "__var": [1, 2]}', "tuple", "(1, 2)"],
+  [envelope("airflow.sdk.execution_time.lazy_sequence.LazyXComSequence", "[1, 2]"), "list", "[1, 2]"],
   [envelope("builtins.set", "[1, 2]"), "set", "{1, 2}"],
   [envelope("builtins.set", "[]"), "set", "set()"],
   [envelope("builtins.frozenset", "[1]"), "frozenset", "frozenset({1})"],
@@ -120,6 +124,25 @@ describe("search", () => {
     expect(find('"say \\"100%\\""', '"100%"')?.match).toBe('"100%"');
     expect(find('"abc"', "a_c")).toBeNull();
     expect(find('"abc"', "a.c")).toBeNull();
+  });
+
+  test.each([gzipSync, deflateSync])("finds compressed text, but not a secret in it", (compress) => {
+    const packed = (text: string) => JSON.stringify({ body: compress(text).toString("base64") });
+    expect(find(packed('{"city": "Orl\\u00e9ans"}'), "orléans")).toMatchObject({
+      before: expect.stringMatching(/^\(decoded\)/),
+      match: "Orléans",
+    });
+    const withSecret = packed('{"city": "Paris", "password": "hunter2"}');
+    expect([find(withSecret, "paris")?.match, find(withSecret, "hunter")]).toEqual(["Paris", null]);
+  });
+
+  test("finds escaped JSON text inside a string", () => {
+    expect(find(JSON.stringify('{"city": "Orl\\u00e9ans"}'), "Orléans")?.match).toBe("Orléans");
+  });
+
+  test("stops unpacking at its limit", () => {
+    const bomb = gzipSync(Buffer.alloc(1e6)).toString("base64");
+    expect(innerOf(bomb, 1000)).toEqual({ compression: "gzip", value: undefined });
   });
 
   test("never matches a secret or an envelope's plumbing", () => {

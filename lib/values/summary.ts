@@ -7,8 +7,9 @@ import type { ValueSummary } from "../xcom";
 import { decodeValue, isPickle, type StoredValue, textOf } from "./decode";
 import { display, displayUnescaped, quote } from "./display";
 import { describeFrames } from "./frame-preview";
+import { innerOf } from "./inner";
 import { type Excerpt, excerpt, literalPattern } from "./match";
-import { typeName, type Value } from "./tree";
+import { isContainer, typeName, type Value } from "./tree";
 
 export type { StoredValue };
 
@@ -91,13 +92,33 @@ function findInText(text: string, needle: string, masked: boolean): Excerpt | nu
 }
 
 /** `shown` is masked already. A string's quotes and backslashes match whether the needle escapes them or not. */
-export function testTree(shown: Value, masked: boolean, { search, secret }: ValueTest): Tested {
+export function testTree(shown: Value, masked: boolean, { search, secret }: ValueTest, layer = 0): Tested {
   if (secret && !masked) return null;
   if (search === undefined) return {};
   const match =
     findInText(displayUnescaped(shown), search, masked) ??
     (search.includes("\\") ? findInText(display(shown), search, masked) : null);
-  return match && { match };
+  if (match) return { match };
+  for (const inner of encodedIn(shown, layer)) {
+    const found = testTree(inner, masked, { search }, layer + 1)?.match;
+    if (found)
+      return { match: { ...found, before: layer === 0 ? `(decoded) ${found.before}` : found.before } };
+  }
+  return null;
+}
+
+const MAX_LAYERS = 4;
+
+/** What a value's strings hold that cannot be read in them as they stand. */
+function* encodedIn(value: Value, layer: number): Generator<Value> {
+  if (layer >= MAX_LAYERS) return;
+  if (typeof value === "string") {
+    const inner = /^(H4sI|e[AFJN])|\\/.test(value) ? innerOf(value)?.value : undefined;
+    if (inner !== undefined) yield inner;
+  } else if (isContainer(value)) {
+    for (const item of value.items)
+      if (typeof item === "string" || isContainer(item)) yield* encodedIn(item, layer);
+  }
 }
 
 /** Tests what the user sees: decoded and masked. Of a DataFrame it sees only the column names. */

@@ -1,6 +1,7 @@
 import { compare } from "../compare";
 import { csvLine } from "../csv";
 import { plainText } from "./display";
+import { compareMagnitudes, type Magnitude, magnitudeOf } from "./magnitude";
 import {
   type Column,
   type Container,
@@ -8,7 +9,6 @@ import {
   isContainer,
   isMapping,
   isSequence,
-  numberText,
   typeName,
   type Value,
 } from "./tree";
@@ -94,19 +94,11 @@ export function sampleLength(table: Table, column: number, spell: (cell: Value) 
 }
 
 /** Numbers and instants by size, then text, then what is missing. */
-function sortKey(cell: Value | undefined): number | bigint | string | null {
+function sortKey(cell: Value | undefined): Magnitude | string | null {
   if (cell === undefined || cell === null) return null;
-  const digits = numberText(cell);
-  if (digits === "NaN" || typeName(cell) === "NaTType") return null;
-  if (digits !== null)
-    return typeof cell !== "number" && /^-?\d+$/.test(digits) ? BigInt(digits) : Number(digits);
-  if (isAtom(cell) && /^(datetime|Timestamp)$/.test(cell.type))
-    return Date.parse(/[+-]\d\d:\d\d$/.test(cell.text) ? cell.text : `${cell.text}Z`) || 0;
-  const duration =
-    isAtom(cell) && /^timedelta$/i.test(cell.type) && /^(?:(\S+) days?, )?(\d+):(\d+):(.+)/.exec(cell.text);
-  if (duration)
-    return [86_400, 3600, 60, 1].reduce((sum, unit, at) => sum + unit * Number(duration[at + 1] ?? 0), 0);
-  return plainText(cell, { limit: 200 }).toLowerCase();
+  if (typeof cell === "number") return { near: cell, exact: String(cell) };
+  if (isAtom(cell) && /^(s?NaN\d*|NaT)$/i.test(cell.text)) return null;
+  return (isAtom(cell) && magnitudeOf(cell.text)) || plainText(cell, { limit: 200 }).toLowerCase();
 }
 
 /** The numbers of the rows that match, in the order to show them. */
@@ -122,8 +114,8 @@ export function arrangeRows(table: Table, sort: Sort | null, filter: RegExp | nu
     const a = keys[first] ?? null;
     const b = keys[second] ?? null;
     if (a === null || b === null) return Number(a === null) - Number(b === null);
-    const byKind = Number(typeof a === "string") - Number(typeof b === "string");
-    return direction * (byKind || compare(a, b));
+    if (typeof a === "string") return direction * (typeof b === "string" ? compare(a, b) : 1);
+    return direction * (typeof b === "string" ? -1 : compareMagnitudes(a, b));
   });
 }
 

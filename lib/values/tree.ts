@@ -15,6 +15,8 @@ export interface Atom {
   text: string;
   /** Shown beside the text, such as a datetime's zone. */
   detail?: string;
+  /** It is pendulum's subclass of the type. */
+  pendulum?: true;
 }
 
 interface Branch {
@@ -64,6 +66,8 @@ export class DecodeError extends Error {}
 export function atom(type: string, text: string, detail?: string): Atom {
   return detail === undefined ? { kind: "atom", type, text } : { kind: "atom", type, text, detail };
 }
+
+export const ofPendulum = (value: Value): Value => (isAtom(value) ? { ...value, pendulum: true } : value);
 
 export function sequence(type: Sequence["type"], items: Value[]): Sequence {
   return { kind: "sequence", type, items };

@@ -1,4 +1,5 @@
 import { taskLink } from "@/lib/airflow/links";
+import { markOf, stillHolds } from "@/lib/logs/bytes";
 import { logWindowQuery, parseLogQuery } from "@/lib/logs/query";
 import type { LogPage } from "@/lib/logs/types";
 import { readWindow } from "@/lib/logs/window";
@@ -10,8 +11,12 @@ export const GET = route(logWindowQuery, async ({ query }): Promise<LogPage> => 
   const request = parseLogQuery(query);
   const site = await airflowSite();
   const { bytes, masker, region, ...about } = await openRequestedLog(request);
-  const window = await readWindow(bytes, request.position, { level: request.level, masker }).finally(
-    bytes.close,
-  );
-  return { ...window, ...about, airflowLink: site && taskLink(site, request.task, region) };
+  try {
+    const window = await readWindow(bytes, request.position, { level: request.level, masker });
+    const replaced = request.seen !== undefined && !(await stillHolds(bytes, request.seen));
+    const airflowLink = site && taskLink(site, request.task, region);
+    return { ...window, ...about, mark: await markOf(bytes), replaced, airflowLink };
+  } finally {
+    await bytes.close();
+  }
 });

@@ -1,7 +1,7 @@
 import { bytesAtom, uuidAtom } from "../atoms";
 import { decimal } from "../envelopes";
 import { datetime, NANOS, offsetOfWallTime, offsetText, timedelta, timeOfDay, type Zone } from "../time";
-import { atom, numberText, type Sequence, sequence, shortName, type Value } from "../tree";
+import { atom, numberText, ofPendulum, type Sequence, sequence, shortName, type Value } from "../tree";
 import {
   bigintOf,
   bytesOf,
@@ -122,8 +122,11 @@ export const STANDARD_READERS: [string, ClassReader][] = [
   ["datetime.timedelta", (object) => timedelta(durationNanos(object))],
   ["decimal.Decimal", ({ args }) => decimal(stringOf(args[0]))],
   ["uuid.UUID", ({ state }) => uuidAtom(bigintOf(entryOf(state, "int")))],
-  ["pendulum.datetime.DateTime", ({ args }) => clockReading(args.slice(0, 7).map(numberOf), args[7], false)],
-  ["pendulum.date.Date", packedDate],
+  [
+    "pendulum.datetime.DateTime",
+    ({ args }) => ofPendulum(clockReading(args.slice(0, 7).map(numberOf), args[7], false)),
+  ],
+  ["pendulum.date.Date", (...stored) => ofPendulum(packedDate(...stored))],
   ["zoneinfo.ZoneInfo._unpickle", namedZone],
   ["pendulum.tz.timezone.Timezone._unpickle", namedZone],
 ];

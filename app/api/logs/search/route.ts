@@ -9,5 +9,5 @@ export const GET = route(logSearchQuery, async ({ query }) => {
   const { find, level, position } = request;
   if (!find) throw new AppError("bad_parameter", 'Parameter "find": it is required.');
   const { bytes, masker } = await openRequestedLog(request);
-  return searchLog(bytes, find, position.after ?? 0, { level, masker }).finally(bytes.close);
+  return searchLog(bytes, find, position.after ?? 0, { level, masker }, request.zone).finally(bytes.close);
 });

@@ -1,4 +1,8 @@
 import { blankDraft } from "@/app/xcom-changes";
+import { runQuery } from "@/lib/flow/request";
+import { parseQuery } from "@/lib/query";
 import { route } from "../../route-helpers";
 
-export const GET = route(null, blankDraft);
+const parameters = runQuery.pick({ dag: true }).partial();
+
+export const GET = route(parameters, ({ query }) => blankDraft(parseQuery(parameters, query).dag));
