@@ -160,7 +160,7 @@ test("a nested list gets its own table, chart or text, and a link that reopens i
   await tab(view, "Tree").click();
   await view.getByRole("treeitem", { name: /^readings/ }).click();
   await tab(view, "Chart").click();
-  await expect(view.getByRole("figure")).toContainText("min 25max 28mean ≈ 26.6");
+  await expect(view.getByRole("figure")).toContainText("min 25max 28mean 26.6");
   await view.getByRole("treeitem", { name: /^text/ }).click();
   await tab(view, "Text").click();
   expect(await view.getByRole("region", { name: "Value" }).innerText()).toBe("first line\n  second line");
