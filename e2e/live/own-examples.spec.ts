@@ -18,7 +18,12 @@ test("each of Airflow's own examples triggers with its defaults, and opens on ev
       { XCOM_BROWSER_AIRFLOW_USERNAME: airflow.username, XCOM_BROWSER_AIRFLOW_PASSWORD: airflow.password },
     );
     const getJson = async (path: string) => (await fetch(url + path)).json();
-    const dagIds: string[] = (await getJson("/api/dags")).dags.map(({ dagId }: { dagId: string }) => dagId);
+    const dagIds: string[] = [];
+    for (let after = ""; after !== null; ) {
+      const { rows, next } = await getJson(withParams("/api/dags", { dag_after: after }));
+      dagIds.push(...rows.map(({ dagId }: { dagId: string }) => dagId));
+      after = next;
+    }
     expect(dagIds.length).toBeGreaterThan(50);
 
     const incomplete = [];

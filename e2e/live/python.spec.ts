@@ -3,9 +3,8 @@ import { join } from "node:path";
 import { expect, test } from "@playwright/test";
 import { readAirflowHome } from "@/lib/airflow-home/settings";
 import { decodeValue } from "@/lib/values/decode";
-import { RECORDED } from "@/lib/values/fixtures/recorded";
 import { pythonLiteral } from "@/lib/values/python";
-import { installAirflow } from "../airflow/install";
+import { installAirflow, isAirflow2 } from "../airflow/install";
 import { run } from "../support/servers/process";
 import { VERSION } from "./live";
 
@@ -21,7 +20,10 @@ const FILES: Record<string, [keyof typeof OPTIONS, string | Buffer]> = {
     "logs-dir",
     "[DEFAULT]\nroot = $AIRFLOW_HOME/100%%\n[logging]\nbase_log_folder = %(root)s/logs\n",
   ],
-  "an old option": ["sensitive-names", "[admin]\nsensitive_variable_fields = pin,iban\n"],
+  // Airflow 3 has dropped it. It is read all the same, since a file does not tell its version.
+  ...(isAirflow2(VERSION) && {
+    "an old option": ["sensitive-names", "[admin]\nsensitive_variable_fields = pin,iban\n"],
+  }),
   "UTF-16": ["logs-dir", Buffer.from("\ufeff[logging]\nbase_log_folder = $AIRFLOW_HOME/a\n", "utf16le")],
   "an option given twice": ["logs-dir", "[logging]\nbase_log_folder = a\nbase_log_folder = b\n"],
 };
@@ -50,20 +52,14 @@ for (const [name, [option, file]] of Object.entries(FILES)) {
   });
 }
 
-test("a pendulum time is copied as Python that makes a pendulum time", async () => {
-  const recorded = RECORDED.filter(({ kind, bytes }) => kind !== "json" && bytes.includes("pendulum"));
-  const cases = recorded.map(({ bytes }) => [
-    pythonLiteral(decodeValue({ bytes })),
-    bytes.toString("base64"),
-  ]);
-  expect(cases).not.toEqual([]);
-  const compare = `
-import base64, datetime, json, pendulum, pickle, sys
-for literal, stored in json.loads(sys.argv[1]):
-    made, meant = eval(literal), pickle.loads(base64.b64decode(stored))
-    if repr(made) != repr(meant):
-        print(literal, repr(made), repr(meant))`;
-  expect(
-    await run(join(await installAirflow(VERSION), "bin/python"), ["-c", compare, JSON.stringify(cases)]),
-  ).toBe("");
+test("a pendulum time is copied as Python that makes the same pendulum time", async () => {
+  const python = async (code: string) =>
+    run(join(await installAirflow(VERSION), "bin/python"), [
+      "-c",
+      `import datetime, pendulum, pickle; print(${code})`,
+    ]);
+  const times = `[pendulum.datetime(2024, 1, 2, 3, 4, 5, 6, tz="Asia/Seoul"), pendulum.date(2024, 1, 2),
+    pendulum.naive(2024, 1, 2), pendulum.parse("2024-01-02T00:00-03:30"), datetime.datetime(2024, 1, 2)]`;
+  const bytes = Buffer.from((await python(`pickle.dumps(${times}).hex()`)).trim(), "hex");
+  expect(await python(pythonLiteral(decodeValue({ bytes })))).toBe(await python(times));
 });

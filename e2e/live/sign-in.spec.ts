@@ -96,14 +96,14 @@ test("fewer rights never unmask, and show no more than Airflow does", async ({ f
   const table = Number.parseFloat(VERSION) >= 3.4 ? "rtif_v2" : "rendered_task_instance_fields";
   await execute(
     fab.airflow.databaseUrl,
-    `update ${table} set rendered_fields = '{"op_args": ["made-up-password", "pulled-1"]}' where ${
+    `update ${table} set rendered_fields = '{"op_args": ["pulled-1", "made-up-password"]}' where ${
       table === "rtif_v2"
         ? "task_instance_id in (select id from task_instance where task_id = 'read_values')"
         : "task_id = 'read_values'"
     }`,
   );
   for (const user of ["everything", "no_xcoms"] as const)
-    expect(await renderedFor(user)).toEqual([{ name: "op_args", text: '["***", "pulled-1"]' }]);
+    expect(await renderedFor(user)).toEqual([{ name: "op_args", text: '["pulled-1", "***"]' }]);
   const inAirflow = `${fab.airflow.airflowUrl}/api/v${isAirflow2(VERSION) ? 1 : 2}/dags/${task.dag}/dagRuns/${encodeURIComponent(task.run)}/taskInstances/${task.task}`;
   expect((await ask(fab, "no_xcoms", inAirflow)).text).toContain("pulled-1");
   expect((await ask(fab, "no_runs", inAirflow)).status).toBe(403);
