@@ -4,5 +4,5 @@ import { defineConfig } from "drizzle-kit";
 export default defineConfig({
   dialect: "postgresql",
   schema: "./db/schema/airflow.ts",
-  out: "./examples/demo/migrations",
+  out: "./demo/migrations",
 });

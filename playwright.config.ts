@@ -1,5 +1,5 @@
 import { defineConfig } from "@playwright/test";
-import { browserOptions } from "./e2e/support/browser";
+import { browserOptions } from "./test/support/browser";
 
 export default defineConfig({
   testDir: "e2e",

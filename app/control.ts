@@ -29,5 +29,5 @@ export async function getControl(): Promise<AirflowControl> {
   await requireViewer().scope([]);
   const { demo, airflow } = getConfig();
   if (airflow && !demo) return restControl(airflowClient(airflow));
-  return (await import("@/examples/demo/control")).demoControl;
+  return (await import("@/demo/control")).demoControl;
 }

@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { setFlagsFromString } from "node:v8";
-import { openDataFolder } from "@/examples/demo/data-folder";
+import { openDataFolder } from "@/demo/data-folder";
 import { findAirflowHome } from "@/lib/airflow-home/settings";
 import { OPERATOR, withViewer } from "@/lib/auth/viewer";
 import { setConfig } from "@/lib/config";
@@ -19,7 +19,7 @@ export async function openData<T>(
     return [await alongside(), (await import("@/db/read")).closeDatabase];
   }
   const folder = await openDataFolder(dataDir, console.log);
-  const demo = import("@/examples/demo/start");
+  const demo = import("@/demo/start");
   const [loaded, { startDemo }] = await Promise.all([alongside(), demo, folder.database]);
   return [loaded, await startDemo(folder, config)];
 }

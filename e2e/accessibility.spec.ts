@@ -2,7 +2,7 @@ import AxeBuilder from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
 import type { XcomPage } from "@/lib/grid/page";
 import { type ParamChanges, withParams } from "@/lib/url";
-import { expect, test } from "./support/test";
+import { expect, test } from "@/test/support/test";
 
 /** Each page and dialog of the demo: its address, and what to press there. */
 async function screens(

@@ -3,10 +3,10 @@ import { mkdir, readdir, readFile, writeFile } from "node:fs/promises";
 import { get, type IncomingMessage } from "node:http";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { launch, startProduct } from "./support/product";
-import { discoverRoutes } from "./support/routes";
-import { freePort, run } from "./support/servers/process";
-import { expect, test } from "./support/test";
+import { launch, startProduct } from "@/test/support/product";
+import { discoverRoutes } from "@/test/support/routes";
+import { freePort, run } from "@/test/support/servers/process";
+import { expect, test } from "@/test/support/test";
 
 async function runCommand(args: string[], env?: Record<string, string>) {
   const { exitCode, output } = launch(args, env);

@@ -1,9 +1,9 @@
 import type { Page } from "@playwright/test";
 import { xcomHref } from "@/lib/links";
-import { changesOn } from "./support/changes";
-import { mockAirflow } from "./support/mock-airflow";
-import { launch, startProduct } from "./support/product";
-import { expect, test } from "./support/test";
+import { changesOn } from "@/test/support/changes";
+import { mockAirflow } from "@/test/support/mock-airflow";
+import { launch, startProduct } from "@/test/support/product";
+import { expect, test } from "@/test/support/test";
 
 const TASK = { dag: "dag_xcom", task: "ringkas" };
 const press = (page: Page, name: string) => page.getByRole("button", { name, exact: true }).last().click();

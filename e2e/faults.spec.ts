@@ -1,12 +1,12 @@
 import { appendFile, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { changesOn } from "./support/changes";
-import { execute } from "./support/fixtures";
-import { startProduct } from "./support/product";
-import { run } from "./support/servers/process";
-import { type Connected, expect, startOnFixture, test } from "./support/test";
-import { openTriggerForm, runState } from "./support/trigger";
+import { changesOn } from "@/test/support/changes";
+import { execute } from "@/test/support/fixtures";
+import { startProduct } from "@/test/support/product";
+import { run } from "@/test/support/servers/process";
+import { type Connected, expect, startOnFixture, test } from "@/test/support/test";
+import { openTriggerForm, runState } from "@/test/support/trigger";
 
 const RUN = "manual__2026-11-01T00:00:00+00:00";
 

@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import type { Page } from "@playwright/test";
-import { expect, test } from "./support/test";
+import { expect, test } from "@/test/support/test";
 
 const rows = (page: Page) => page.getByRole("table", { name: "XComs" }).locator("tbody tr");
 const column = (page: Page, nth: number) => rows(page).locator(`td:nth-child(${nth})`);

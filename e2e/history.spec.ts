@@ -1,6 +1,6 @@
 import { gzipSync } from "node:zlib";
-import { changesOn } from "./support/changes";
-import { expect, test } from "./support/test";
+import { changesOn } from "@/test/support/changes";
+import { expect, test } from "@/test/support/test";
 
 const PRICES = "/history?dag=price_tracking&task=process_data";
 

@@ -4,7 +4,7 @@ import type { Page } from "@playwright/test";
 import Database from "libsql";
 import { logHref } from "@/lib/links";
 import type { ParamChanges } from "@/lib/url";
-import { type Connected, expect, startOnFixture, test } from "./support/test";
+import { type Connected, expect, startOnFixture, test } from "@/test/support/test";
 
 const runId = "manual__2026-11-01T00:00:00+00:00";
 const record = (message: string, level = "INFO") =>

@@ -1,12 +1,12 @@
 import type { Page } from "@playwright/test";
+import { fill } from "@/bench/fill";
+import type { TaskPlan } from "@/bench/shapes";
 import { xcomHref } from "@/lib/links";
 import { withParams } from "@/lib/url";
-import { fill } from "./bench/fill";
-import type { TaskPlan } from "./bench/shapes";
-import { changesOn } from "./support/changes";
-import { execute } from "./support/fixtures";
-import { mockAirflow } from "./support/mock-airflow";
-import { expect, startOnFixture, test } from "./support/test";
+import { changesOn } from "@/test/support/changes";
+import { execute } from "@/test/support/fixtures";
+import { mockAirflow } from "@/test/support/mock-airflow";
+import { expect, startOnFixture, test } from "@/test/support/test";
 
 const RUN = "manual__2026-11-01T00:00:00+00:00";
 const at = (path: string, dag: string, more = {}) => withParams(path, { dag, run: RUN, ...more });

@@ -1,8 +1,8 @@
-import { fill } from "./bench/fill";
-import { planOf } from "./bench/shapes";
-import { openFixture } from "./support/fixtures";
-import { startProduct } from "./support/product";
-import { expect, test } from "./support/test";
+import { fill } from "@/bench/fill";
+import { planOf } from "@/bench/shapes";
+import { openFixture } from "@/test/support/fixtures";
+import { startProduct } from "@/test/support/product";
+import { expect, test } from "@/test/support/test";
 
 test("a long search shows its hits and progress as it goes, and can be stopped and resumed", async ({
   page,

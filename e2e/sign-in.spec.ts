@@ -1,14 +1,14 @@
 /** Sign-in behind a proxy, and its faults. `e2e/live/sign-in.spec.ts` proves the permissions on a real Airflow. */
 import { once } from "node:events";
 import { createServer, request as forward } from "node:http";
-import { browserOptions } from "./support/browser";
-import { openFixture } from "./support/fixtures";
-import { mockAccounts } from "./support/mock-accounts";
-import { startProduct } from "./support/product";
-import { freePort } from "./support/servers/process";
-import { signIn } from "./support/sign-in";
-import { test as base, expect } from "./support/test";
-import { openTriggerForm } from "./support/trigger";
+import { browserOptions } from "@/test/support/browser";
+import { openFixture } from "@/test/support/fixtures";
+import { mockAccounts } from "@/test/support/mock-accounts";
+import { startProduct } from "@/test/support/product";
+import { freePort } from "@/test/support/servers/process";
+import { signIn } from "@/test/support/sign-in";
+import { test as base, expect } from "@/test/support/test";
+import { openTriggerForm } from "@/test/support/trigger";
 
 interface Shared {
   url: string;

@@ -1,4 +1,4 @@
-import { expect, test } from "./support/test";
+import { expect, test } from "@/test/support/test";
 
 test("shows what fills the table, and links into the grid", async ({ page, demo }) => {
   await page.goto(`${demo.url}/storage`);

@@ -1,12 +1,12 @@
 import { join } from "node:path";
 import type { Route } from "@playwright/test";
 import Database from "libsql";
-import { type Fixture, openFixture } from "./support/fixtures";
-import { type MockAirflow, mockAirflow } from "./support/mock-airflow";
-import { type Product, startProduct } from "./support/product";
-import { RUN } from "./support/routes";
-import { expect, test } from "./support/test";
-import { openTriggerForm, runState } from "./support/trigger";
+import { type Fixture, openFixture } from "@/test/support/fixtures";
+import { type MockAirflow, mockAirflow } from "@/test/support/mock-airflow";
+import { type Product, startProduct } from "@/test/support/product";
+import { RUN } from "@/test/support/routes";
+import { expect, test } from "@/test/support/test";
+import { openTriggerForm, runState } from "@/test/support/trigger";
 
 test("in the demo, a trigger from the grid leads to the new XComs and the log", async ({ page, demo }) => {
   const form = await openTriggerForm(page, demo.url, "dag_xcom");

@@ -2,8 +2,8 @@ import { readFile } from "node:fs/promises";
 import type { Locator, Page } from "@playwright/test";
 import { withParams } from "@/lib/url";
 import type { XcomRow } from "@/lib/xcom";
-import { expect, test } from "./support/test";
-import { startWithValues } from "./values/product";
+import { expect, test } from "@/test/support/test";
+import { startWithValues } from "@/test/values/product";
 
 let product: Awaited<ReturnType<typeof startWithValues>>;
 test.beforeAll(async () => {

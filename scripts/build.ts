@@ -5,7 +5,19 @@ import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync 
 import { join } from "node:path";
 import bundle from "./bundle";
 
-const SOURCE_FOLDERS = ["app", "bin", "components", "db", "examples", "lib", "scripts"];
+const SOURCE_FOLDERS = [
+  "app",
+  "bin",
+  "components",
+  "db",
+  "demo",
+  "examples",
+  "features",
+  "public",
+  "rest",
+  "lib",
+  "scripts",
+];
 const SOURCE_FILES = ["package.json", "next.config.ts", "postcss.config.json", "tsconfig.json"];
 const STAMP = "dist/sources.sha256";
 

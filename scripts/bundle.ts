@@ -6,7 +6,7 @@ const WORKER_SUFFIX = ".worker.ts";
 
 /** Bundles what runs outside Next: the command and every `*.worker.ts`. */
 export default async function bundle(): Promise<void> {
-  const workers = ["db", "lib", "examples"]
+  const workers = ["db", "lib", "demo"]
     .flatMap((folder) => readdirSync(folder, { recursive: true }).map((file) => join(folder, String(file))))
     .filter((file) => file.endsWith(WORKER_SUFFIX))
     .map((file) => ({ in: file, out: `workers/${basename(file, WORKER_SUFFIX)}` }));

@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { chromium } from "playwright";
-import { chromiumPath } from "../e2e/support/browser";
+import { chromiumPath } from "@/test/support/browser";
 
 const run = (command: string, ...args: string[]) => execFileSync(command, args, { stdio: "inherit" });
 

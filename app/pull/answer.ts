@@ -13,7 +13,7 @@ const PATIENCE_MS = 2000;
 async function connectedVersion(): Promise<AirflowVersion> {
   const { demo, airflow } = getConfig();
   if (demo) {
-    const { demoControl } = await import("@/examples/demo/control");
+    const { demoControl } = await import("@/demo/control");
     return { number: await demoControl.version(), source: "demo" };
   }
   const asked =

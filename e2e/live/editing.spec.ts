@@ -4,8 +4,8 @@ import { restControl } from "@/lib/airflow/rest-control";
 import { restRefusals } from "@/lib/airflow/rest-xcoms";
 import { xcomHref } from "@/lib/links";
 import { cleanCommand } from "@/lib/storage/growth";
-import { changesOn } from "../support/changes";
-import { HAS_LOOPS, test, VERSION } from "./live";
+import { HAS_LOOPS, test, VERSION } from "@/test/live/live";
+import { changesOn } from "@/test/support/changes";
 
 const RUN_ENDS = { timeout: 400_000 };
 const EDITED =

@@ -1,9 +1,9 @@
-import { createHome } from "../airflow/home";
-import { isAirflow2 } from "../airflow/install";
-import { startApi } from "../airflow/start";
-import { launch, startProduct } from "../support/product";
-import { expect, test } from "../support/test";
-import { VERSION } from "./live";
+import { createHome } from "@/test/airflow/home";
+import { isAirflow2 } from "@/test/airflow/install";
+import { startApi } from "@/test/airflow/start";
+import { VERSION } from "@/test/live/live";
+import { launch, startProduct } from "@/test/support/product";
+import { expect, test } from "@/test/support/test";
 
 test(`after a tutorial's two commands on Airflow ${VERSION}, its home is all that is needed`, async ({
   page,

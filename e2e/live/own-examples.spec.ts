@@ -1,10 +1,10 @@
 /** The example DAGs that ship with Airflow. Nothing is scheduled, as some of them run for hours. */
 import { withParams } from "@/lib/url";
-import { createHome } from "../airflow/home";
-import { migrate, startApi } from "../airflow/start";
-import { startProduct } from "../support/product";
-import { expect, test } from "../support/test";
-import { VERSION } from "./live";
+import { createHome } from "@/test/airflow/home";
+import { migrate, startApi } from "@/test/airflow/start";
+import { VERSION } from "@/test/live/live";
+import { startProduct } from "@/test/support/product";
+import { expect, test } from "@/test/support/test";
 
 test("each of Airflow's own examples triggers with its defaults, and opens on every page", async ({
   page,

@@ -2,15 +2,15 @@ import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { withParams } from "@/lib/url";
-import { createHome } from "../airflow/home";
-import { isAirflow2 } from "../airflow/install";
-import { serveApi } from "../airflow/start";
-import { execute, loadDump } from "../support/fixtures";
-import { startProduct } from "../support/product";
-import { RUN } from "../support/routes";
-import { signIn } from "../support/sign-in";
-import { test } from "../support/test";
-import { VERSION } from "./live";
+import { createHome } from "@/test/airflow/home";
+import { isAirflow2 } from "@/test/airflow/install";
+import { serveApi } from "@/test/airflow/start";
+import { VERSION } from "@/test/live/live";
+import { execute, loadDump } from "@/test/support/fixtures";
+import { startProduct } from "@/test/support/product";
+import { RUN } from "@/test/support/routes";
+import { signIn } from "@/test/support/sign-in";
+import { test } from "@/test/support/test";
 
 test("an auth manager that decides by DAG is asked about each, when it is needed", async ({ page }) => {
   test.skip(isAirflow2(VERSION), "The test's auth manager is written for Airflow 3.");

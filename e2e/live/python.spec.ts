@@ -4,9 +4,9 @@ import { expect, test } from "@playwright/test";
 import { readAirflowHome } from "@/lib/airflow-home/settings";
 import { decodeValue } from "@/lib/values/decode";
 import { pythonLiteral } from "@/lib/values/python";
-import { installAirflow, isAirflow2 } from "../airflow/install";
-import { run } from "../support/servers/process";
-import { VERSION } from "./live";
+import { installAirflow, isAirflow2 } from "@/test/airflow/install";
+import { VERSION } from "@/test/live/live";
+import { run } from "@/test/support/servers/process";
 
 const OPTIONS = {
   "database-url": ["database", "sql_alchemy_conn"],

@@ -3,14 +3,14 @@ import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { withParams } from "@/lib/url";
 import type { XcomRow } from "@/lib/xcom";
-import { isAirflow2 } from "../airflow/install";
-import { execute } from "../support/fixtures";
-import { discoverRoutes, RUN, TASK, visits } from "../support/routes";
-import { ROOT } from "../support/servers/process";
-import { signIn } from "../support/sign-in";
-import { runState } from "../support/trigger";
-import { type Fab, test, type User } from "./fab";
-import { VERSION } from "./live";
+import { isAirflow2 } from "@/test/airflow/install";
+import { type Fab, test, type User } from "@/test/live/fab";
+import { VERSION } from "@/test/live/live";
+import { execute } from "@/test/support/fixtures";
+import { discoverRoutes, RUN, TASK, visits } from "@/test/support/routes";
+import { ROOT } from "@/test/support/servers/process";
+import { signIn } from "@/test/support/sign-in";
+import { runState } from "@/test/support/trigger";
 
 /** Only in the values and logs of `dag_xcom`. */
 const CONTENT = /rata_rata|jumlah_data/;
@@ -60,7 +60,7 @@ test(`every route keeps to the permissions of Airflow ${VERSION}`, async ({ fab 
   ];
   for (const route of discoverRoutes()) {
     const visit = visits({ id, otherId })[route];
-    if (!visit) throw new Error(`e2e/support/routes.ts has no request for ${route}.`);
+    if (!visit) throw new Error(`test/support/routes.ts has no request for ${route}.`);
     const { needs, query = {}, body, shows, open } = visit;
     const [method, path = ""] = route.replace("[id]", id).split(" ");
     const as = (user: User | null) =>

@@ -1,5 +1,5 @@
 import { afterEach, describe, expect, it } from "vitest";
-import { type MockAirflow, mockAirflow } from "@/e2e/support/mock-airflow";
+import { type MockAirflow, mockAirflow } from "@/test/support/mock-airflow";
 import { checkAirflow } from "./check";
 import { AirflowClient } from "./client";
 import { dagLink, runLink, taskLink } from "./links";

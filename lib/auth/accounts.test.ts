@@ -1,6 +1,6 @@
 import pLimit from "p-limit";
 import { expect, onTestFinished, test } from "vitest";
-import { mockAccounts } from "@/e2e/support/mock-accounts";
+import { mockAccounts } from "@/test/support/mock-accounts";
 import { Accounts } from "./accounts";
 import { currentViewer, NOBODY, OPERATOR, withViewer } from "./viewer";
 

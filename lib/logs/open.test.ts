@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import fc from "fast-check";
 import { afterAll, describe, expect, it, onTestFinished } from "vitest";
-import { mockAirflow } from "@/e2e/support/mock-airflow";
+import { mockAirflow } from "@/test/support/mock-airflow";
 import { fileBytes, markOf, stillHolds } from "./bytes";
 import { downloadLog } from "./download";
 import { loopPosition } from "./loop-position";

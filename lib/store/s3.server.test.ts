@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, beforeEach, expect, test, vi } from "vitest";
-import { startS3 } from "@/e2e/support/servers/s3";
+import { startS3 } from "@/test/support/servers/s3";
 import { loadText, OBJECT_TEXT, OBJECTS } from "./fixtures/objects";
 
 const STORE = "s3://aws_default@xcoms/base";

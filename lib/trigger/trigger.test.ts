@@ -1,7 +1,7 @@
 import { deflateSync } from "node:zlib";
 import fc from "fast-check";
 import { afterEach, describe, expect, it } from "vitest";
-import { type MockAirflow, mockAirflow } from "@/e2e/support/mock-airflow";
+import { type MockAirflow, mockAirflow } from "@/test/support/mock-airflow";
 import { AirflowClient } from "../airflow/client";
 import { restControl } from "../airflow/rest-control";
 import { Masker } from "../secrets/masker";

@@ -1,0 +1,55 @@
+/** The product against one plain SQL scan of the table. */
+import type { XcomPage } from "@/lib/grid/page";
+import { execute } from "@/test/support/fixtures";
+import { duration, inTurn, request, type Trial, table, timed, withSpread } from "./measure";
+import { flatRequests } from "./scenarios";
+import type { Site } from "./site";
+
+export async function benchScans(site: Site): Promise<void> {
+  const xcoms = site.fixture.startsWith("3.4") ? "xcom_v2" : "xcom";
+  const bytes = site.fixture.startsWith("2");
+  const text = site.fixture.endsWith("postgres")
+    ? bytes
+      ? "encode(value, 'escape')"
+      : "value::text"
+    : "cast(value as char)";
+  const size = site.fixture.endsWith("postgres") ? "pg_column_size" : "length";
+  const statement =
+    (sql: string): Trial =>
+    () =>
+      timed(() => execute(site.databaseUrl, sql));
+  const search =
+    (q: string, enough: (page: XcomPage) => boolean): Trial =>
+    () =>
+      timed(async () => {
+        for (let page = await site.list({ q }); page.next && !enough(page); )
+          page = await site.list({ q, cursor: page.next });
+      });
+  const recent = site.plan.runs.at(-200)?.pk;
+  const [plain, sizes] = await inTurn(
+    [
+      statement(`select count(*) from ${xcoms} where lower(${text}) like '%absent%'`),
+      statement(`select sum(${size}(value)) from ${xcoms}`),
+    ],
+    3,
+  );
+
+  const row = table(
+    `Against a scan: ${site.fixture}, ${site.shape} data, ${site.label} XComs`,
+    "Work",
+    "Plain SQL",
+    "XCom Browser",
+    "Share of the scan",
+  );
+  const history = (await flatRequests(site)).History?.api ?? "";
+  for (const [name, scan, trial] of [
+    ["Search, first hit 200 runs back", plain, search(`b${recent}x`, (page) => page.rows.length > 0)],
+    ["Search, whole table", plain, search("absent", () => false)],
+    ["History", sizes, request(history)],
+    ["Storage estimate", sizes, request(site.url("/api/storage"))],
+  ] as const) {
+    const [ours] = await inTurn([trial], 5);
+    if (scan && ours)
+      row(name, duration(scan.median), withSpread(ours), (ours.median / scan.median).toPrecision(2));
+  }
+}

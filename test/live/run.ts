@@ -1,0 +1,17 @@
+/** `npm run test:airflow [-- --version X]` */
+import { spawnSync } from "node:child_process";
+import { parseArgs } from "node:util";
+import { installAirflow, NEWEST, parseVersion } from "../airflow/install";
+
+const { values } = parseArgs({
+  options: { version: { type: "string", default: NEWEST } },
+});
+const version = parseVersion(values.version);
+// Here, so that a first install does not count against the tests' time limits.
+await installAirflow(version);
+await installAirflow(version, true);
+const { status } = spawnSync("npx", ["playwright", "test", "-c", "test/live/playwright.config.ts"], {
+  stdio: "inherit",
+  env: { ...process.env, LIVE_AIRFLOW_VERSION: version },
+});
+process.exit(status ?? 1);

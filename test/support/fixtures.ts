@@ -1,0 +1,93 @@
+import { existsSync, readFileSync } from "node:fs";
+import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
+import Database from "libsql";
+import { createConnection } from "mysql2/promise";
+import postgres from "postgres";
+import { startEmbeddedPostgres } from "@/demo/embedded-postgres";
+import { type DatabaseServer, ROOT, run } from "./servers/process";
+
+export interface Fixture {
+  databaseUrl: string;
+  /** PGlite, which takes one connection: good for tests in this process, not for a product started beside it. */
+  embedded: boolean;
+  logsDir: string;
+  /** A scratch folder that holds the unpacked files. */
+  folder: string;
+  close(): Promise<void>;
+}
+
+export const fixturePath = (name: string, file: string) => join(ROOT, "test", "fixtures", name, file);
+
+const unzipped = (name: string, file: string) => gunzipSync(readFileSync(fixturePath(name, file)));
+
+/** Runs statements on a test's own database. */
+export async function execute(url: string, statements: string): Promise<void> {
+  if (url.startsWith("sqlite")) {
+    const database = new Database(url.slice("sqlite:///".length));
+    database.exec(statements);
+    database.close();
+  } else if (url.startsWith("mysql")) {
+    const connection = await createConnection({ uri: url, multipleStatements: true });
+    await connection.query(statements).finally(() => connection.end());
+  } else {
+    const client = postgres(url.replace("@/", "@localhost/"), {
+      max: 1,
+      onnotice: () => {},
+      ...socketOf(url),
+    });
+    await client.unsafe(statements).finally(() => client.end());
+  }
+}
+
+function socketOf(url: string) {
+  const host = new URLSearchParams(url.split("?")[1]).get("host");
+  return host ? { host } : {};
+}
+
+export function loadDump(name: string, url: string): Promise<void> {
+  // PGlite keeps one session for all connections, and a dump empties the search path.
+  const reset = name.endsWith("postgres") ? "\nset search_path = public;" : "";
+  return execute(url, `${unzipped(name, "metadata.sql.gz")}${reset}`);
+}
+
+/** Into `logs` in that folder. */
+export const unpackLogs = (name: string, folder: string) =>
+  run("tar", ["-xzf", fixturePath(name, "logs.tar.gz"), "-C", folder]);
+
+let created = 0;
+
+export async function createDatabase(server: DatabaseServer): Promise<string> {
+  const name = `test_${process.pid}_${created++}`;
+  await execute(server.url, `create database ${name}`);
+  return server.url.replace(/[^/]*$/, name);
+}
+
+/** A private copy of a recording from a real Airflow. A Postgres one is loaded into PGlite unless a server is given. */
+export async function openFixture(name: string, server?: DatabaseServer): Promise<Fixture> {
+  const folder = await mkdtemp(join(tmpdir(), "xcom-fixture-"));
+  const logsDir = join(folder, "logs");
+  await mkdir(logsDir);
+  await unpackLogs(name, folder);
+  const remove = () => rm(folder, { recursive: true, force: true });
+
+  if (existsSync(fixturePath(name, "airflow.db.gz"))) {
+    await writeFile(join(folder, "airflow.db"), unzipped(name, "airflow.db.gz"));
+    return { databaseUrl: `sqlite:///${folder}/airflow.db`, embedded: false, logsDir, folder, close: remove };
+  }
+  const embedded = server ? undefined : await startEmbeddedPostgres();
+  const databaseUrl = server ? await createDatabase(server) : (embedded?.url ?? "");
+  await loadDump(name, databaseUrl);
+  return {
+    databaseUrl,
+    embedded: !!embedded,
+    logsDir,
+    folder,
+    async close() {
+      await embedded?.stop();
+      await remove();
+    },
+  };
+}
