@@ -1,6 +1,6 @@
 import { layoutName } from "@/db/read";
 import type { AirflowSite } from "@/lib/airflow/links";
-import { getConfig } from "@/lib/config";
+import { getConfig } from "@/lib/settings";
 
 /** Airflow's own interface, when its address is known. The database tells its version, so the API may be down. */
 export async function airflowSite(): Promise<AirflowSite | null> {

@@ -1,10 +1,10 @@
-import { NO_AIRFLOW_URL } from "@/lib/airflow/check";
-import { airflowClient } from "@/lib/airflow/client";
 import type { AirflowControl } from "@/lib/airflow/control";
-import { restControl } from "@/lib/airflow/rest-control";
-import { requireViewer } from "@/lib/auth/viewer";
-import { getConfig } from "@/lib/config";
 import { AppError, type Problem } from "@/lib/errors";
+import { getConfig } from "@/lib/settings";
+import { requireViewer } from "@/lib/viewer";
+import { NO_AIRFLOW_URL } from "@/rest/check";
+import { airflowClient } from "@/rest/client";
+import { restControl } from "@/rest/control";
 
 const READ_ONLY: Problem = {
   code: "read_only",

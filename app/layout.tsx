@@ -7,15 +7,18 @@ import { SightProvider } from "@/components/shell/scope";
 import { SessionWatch } from "@/components/shell/session-watch";
 import { TriggerActionsProvider } from "@/components/trigger/actions-context";
 import { PreferencesProvider } from "@/components/ui/preferences";
-import { sightOf } from "@/lib/auth/sight";
-import { currentViewer } from "@/lib/auth/viewer";
-import { getConfig } from "@/lib/config";
+import { sightOf } from "@/features/auth/sight";
+import { readPreferences } from "@/features/preferences/read";
 import { attempt } from "@/lib/errors";
+import { getConfig } from "@/lib/settings";
+import { currentViewer } from "@/lib/viewer";
 import { trigger, unpause } from "./actions/trigger";
-import { readPreferences } from "./preferences";
 import "./globals.css";
 
-export const metadata: Metadata = { title: { default: "XCom Browser", template: "%s · XCom Browser" } };
+export const metadata: Metadata = {
+  title: { default: "XCom Browser", template: "%s · XCom Browser" },
+  icons: "/icon.svg",
+};
 
 export default async function RootLayout({ children }: { children: ReactNode }) {
   const preferences = await readPreferences();

@@ -1,13 +1,13 @@
 import { EditProvider } from "@/components/edit/edit-buttons";
 import { Grid } from "@/components/grid/grid";
-import { RunProgress } from "@/components/trigger/run-progress";
+import { RunProgress } from "@/components/run/run-progress";
 import { TriggerButton } from "@/components/trigger/trigger-button";
-import { listXcoms } from "@/db/queries/list-xcoms";
 import { lastKnownLayout } from "@/db/read";
-import { getConfig } from "@/lib/config";
+import { listXcoms } from "@/features/grid/list";
+import { gridQuery, parseGridRequest } from "@/features/grid/request";
 import { attempt } from "@/lib/errors";
-import { gridQuery, parseGridRequest } from "@/lib/grid/request";
-import { type PageSearchParams, toSearchParams } from "@/lib/query";
+import { type PageSearchParams, toSearchParams } from "@/lib/operations/input";
+import { getConfig } from "@/lib/settings";
 import { change } from "./actions/edit";
 
 export default async function GridPage({ searchParams }: { searchParams: Promise<PageSearchParams> }) {

@@ -3,7 +3,7 @@
 import { cpus } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "playwright";
-import type { XcomRow } from "@/lib/xcom";
+import type { XcomRow } from "@/lib/airflow/xcom";
 import { browserOptions } from "@/test/support/browser";
 import { execute, openFixture } from "@/test/support/fixtures";
 import { startProduct } from "@/test/support/product";

@@ -1,4 +1,4 @@
-import { encodeCursor } from "@/lib/grid/position";
+import { encodeCursor } from "@/db/xcoms/position";
 import type { ParamChanges } from "@/lib/url";
 import type { Plan, RunPlan } from "./shapes";
 import type { Site } from "./site";

@@ -1,8 +1,8 @@
 #!/usr/bin/env node
 import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
-import { OPERATOR, withViewer } from "@/lib/auth/viewer";
 import { AppError, toAppError } from "@/lib/errors";
+import { OPERATOR, withViewer } from "@/lib/viewer";
 import manifest from "../package.json" with { type: "json" };
 import { copyExamples } from "./copy-examples";
 import { HELP, parseCommandLine } from "./options";
@@ -12,7 +12,7 @@ import { resolveSettings, type Settings } from "./settings";
 process.env.XCOM_BROWSER_PACKAGE_ROOT = dirname(dirname(fileURLToPath(import.meta.url)));
 
 async function check(settings: Settings): Promise<void> {
-  const [{ findings }, close] = await openData(settings, () => import("@/app/status/findings"));
+  const [{ findings }, close] = await openData(settings, () => import("@/features/status/findings"));
   const found = await withViewer(OPERATOR, findings);
   await close();
   for (const { state, subject, detail } of found)

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { mkdir, readdir, readFile, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
-import { expandHome } from "@/lib/airflow-home/settings";
 import { AppError } from "@/lib/errors";
 import { packageRoot } from "@/lib/workers";
+import { expandHome } from "./airflow-home/settings";
 
 /** Copies all or nothing, and never over a file that differs: it may be the user's own DAG. */
 export async function copyExamples(typedFolder: string): Promise<string> {

@@ -4,7 +4,6 @@ import { text } from "node:stream/consumers";
 import { stringifySetCookie } from "cookie";
 import { countDags } from "@/db/queries/count-dags";
 import { withoutPlace } from "@/db/read";
-import { Accounts, isRefusal } from "@/lib/auth/accounts";
 import {
   credentialsInForm,
   credentialsInHeader,
@@ -13,11 +12,12 @@ import {
   SESSION_PATH,
   SIGN_IN_PATH,
   SIGN_OUT_PATH,
-} from "@/lib/auth/form";
-import { SessionCookies } from "@/lib/auth/session";
-import { NOBODY, notSignedIn, OPERATOR, type Viewer, withViewer } from "@/lib/auth/viewer";
+} from "@/features/auth/form";
+import { SessionCookies } from "@/features/auth/session";
 import { AppError, toAppError } from "@/lib/errors";
 import { withParams } from "@/lib/url";
+import { NOBODY, notSignedIn, OPERATOR, type Viewer, withViewer } from "@/lib/viewer";
+import { Accounts, isRefusal } from "@/rest/accounts/accounts";
 import { overTls, refuse } from "./request-guard";
 import type { SignInSettings } from "./sign-in-settings";
 

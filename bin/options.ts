@@ -1,6 +1,6 @@
 import { parseArgs } from "node:util";
-import type { Environment } from "@/lib/airflow-home/settings";
 import { AppError } from "@/lib/errors";
+import type { Environment } from "./airflow-home/settings";
 
 /** Name to [placeholder, meaning]. An empty placeholder marks a switch. */
 const OPTIONS = {

@@ -1,11 +1,11 @@
 import { once } from "node:events";
 import { setFlagsFromString } from "node:v8";
 import { openDataFolder } from "@/demo/data-folder";
-import { findAirflowHome } from "@/lib/airflow-home/settings";
-import { OPERATOR, withViewer } from "@/lib/auth/viewer";
-import { setConfig } from "@/lib/config";
 import { attempt } from "@/lib/errors";
-import { shellWord } from "@/lib/shell";
+import { setConfig } from "@/lib/settings";
+import { shellWord } from "@/lib/text/shell";
+import { OPERATOR, withViewer } from "@/lib/viewer";
+import { findAirflowHome } from "./airflow-home/settings";
 import { startServer } from "./server";
 import type { Settings } from "./settings";
 

@@ -3,8 +3,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import fc from "fast-check";
 import { afterAll, expect, test } from "vitest";
-import { optionOf, parseIni } from "@/lib/airflow-home/ini";
-import type { Environment } from "@/lib/airflow-home/settings";
+import { optionOf, parseIni } from "./airflow-home/ini";
+import type { Environment } from "./airflow-home/settings";
 import { parseCommandLine } from "./options";
 import { resolveSettings } from "./settings";
 

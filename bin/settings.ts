@@ -1,14 +1,14 @@
 import { resolve } from "node:path";
 import { parseDatabaseUrl } from "@/db/database-url";
+import { AppError } from "@/lib/errors";
+import type { AirflowAccess, Config } from "@/lib/settings";
 import {
   type Environment,
   expandHome,
   type HomeOption,
   Indirect,
   readAirflowHome,
-} from "@/lib/airflow-home/settings";
-import type { AirflowAccess, Config } from "@/lib/config";
-import { AppError } from "@/lib/errors";
+} from "./airflow-home/settings";
 import { type OptionName, type Options, variableOf } from "./options";
 import { type SignInSettings, signInSettings } from "./sign-in-settings";
 

@@ -1,10 +1,10 @@
 import { type SQL, sql } from "drizzle-orm";
 import pLimit from "p-limit";
-import { type DagSet, OPERATOR, requireViewer, type Scope } from "@/lib/auth/viewer";
-import { type Config, getConfig } from "@/lib/config";
 import { fullDisk } from "@/lib/disk";
 import { AppError, isAppError } from "@/lib/errors";
+import { type Config, getConfig } from "@/lib/settings";
 import { singleton } from "@/lib/singleton";
+import { type DagSet, OPERATOR, requireViewer, type Scope } from "@/lib/viewer";
 import { parseDatabaseUrl, placeOf } from "./database-url";
 import type { Dialect, ValueCodec } from "./dialects/dialect";
 import type { Connection, Driver, DriverError, Limits } from "./drivers/driver";

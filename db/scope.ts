@@ -14,7 +14,7 @@ import {
   sql,
   Table,
 } from "drizzle-orm";
-import type { Scope } from "@/lib/auth/viewer";
+import type { Scope } from "@/lib/viewer";
 import type { Engine } from "./dialects/dialect";
 import { commaList } from "./fields";
 

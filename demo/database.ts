@@ -1,7 +1,7 @@
 import { parseDatabaseUrl } from "@/db/database-url";
 import { postgresPool } from "@/db/drivers/postgres";
-import { getConfig } from "@/lib/config";
 import { fullDisk } from "@/lib/disk";
+import { getConfig } from "@/lib/settings";
 
 /** Write access to the embedded database, over the one connection that the product's reads use too. */
 export function demoDatabase() {

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { migrate } from "drizzle-orm/postgres-js/migrator";
 import type { TriggerRequest } from "@/lib/airflow/control";
-import { type Config, setConfig } from "@/lib/config";
+import { type Config, setConfig } from "@/lib/settings";
 import { packageRoot } from "@/lib/workers";
 import type { DataFolder } from "./data-folder";
 import { demoDatabase, whileThereIsRoom } from "./database";

@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import type { Locator, Page } from "@playwright/test";
+import type { XcomRow } from "@/lib/airflow/xcom";
 import { withParams } from "@/lib/url";
-import type { XcomRow } from "@/lib/xcom";
 import { expect, test } from "@/test/support/test";
 import { startWithValues } from "@/test/values/product";
 

@@ -1,5 +1,5 @@
+import { type RunRef, type TaskRef, UNMAPPED, type XcomRow } from "./airflow/xcom";
 import { type ParamChanges, withParams } from "./url";
-import { type RunRef, type TaskRef, UNMAPPED, type XcomRow } from "./xcom";
 
 /** A run, a task of it, or one instance of that task. */
 export interface RunAddress extends RunRef {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { openApiDescription } from "@/app/api/openapi.json/description";
+import { openApiDescription } from "@/features/api/openapi";
 import { discoverRoutes } from "./support/routes";
 
 /** These serve the pages alone, and may change with them. */

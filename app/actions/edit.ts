@@ -1,8 +1,8 @@
 "use server";
 
-import type { ChangeResult, XcomChange } from "@/lib/edit/types";
+import { changeXcom } from "@/features/edit/change";
+import type { ChangeResult, XcomChange } from "@/features/edit/types";
 import { attempt, type Outcome } from "@/lib/errors";
-import { changeXcom } from "../xcom-changes";
 
 export async function change(wanted: XcomChange): Promise<Outcome<ChangeResult>> {
   return attempt(() => changeXcom(wanted));

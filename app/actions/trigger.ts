@@ -1,8 +1,8 @@
 "use server";
 
+import type { Submission, Triggered } from "@/features/trigger/submission";
+import { submitTrigger } from "@/features/trigger/submit";
 import { attempt, type Outcome } from "@/lib/errors";
-import type { Submission, Triggered } from "@/lib/trigger/submission";
-import { submitTrigger } from "@/lib/trigger/submit";
 import { getControl } from "../control";
 
 export async function trigger(submission: Submission): Promise<Outcome<Triggered>> {

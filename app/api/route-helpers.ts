@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import { toAppError } from "@/lib/errors";
-import { refuseUnknown } from "@/lib/query";
+import { refuseUnknown } from "@/lib/operations/input";
 
 export interface ApiRequest<Params> {
   query: URLSearchParams;

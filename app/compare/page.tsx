@@ -1,3 +1,3 @@
-export { ComparePage as default } from "@/components/diff/compare-page";
+export { ComparePage as default } from "@/components/history/compare-page";
 
 export const metadata = { title: "Compare runs" };

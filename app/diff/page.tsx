@@ -1,3 +1,3 @@
-export { DiffPage as default } from "@/components/diff/diff-page";
+export { DiffPage as default } from "@/components/history/diff-page";
 
 export const metadata = { title: "Diff" };

@@ -1,10 +1,10 @@
 import { ExampleCard } from "@/components/trigger/example-card";
 import { Notice } from "@/components/ui/notice";
 import { triggerableDags } from "@/db/queries/triggerable-dags";
-import { requireViewer } from "@/lib/auth/viewer";
-import { getConfig } from "@/lib/config";
+import { readExamples } from "@/features/trigger/examples";
 import { attempt } from "@/lib/errors";
-import { readExamples } from "@/lib/trigger/examples";
+import { getConfig } from "@/lib/settings";
+import { requireViewer } from "@/lib/viewer";
 import { controlProblem } from "../control";
 
 export const metadata = { title: "Examples" };

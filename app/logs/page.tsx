@@ -1,11 +1,11 @@
 import Link from "next/link";
 import { LogView } from "@/components/logs/log-view";
 import { Empty } from "@/components/ui/notice";
+import { parseLogQuery } from "@/features/logs/query";
+import { taskLabel } from "@/lib/airflow/run";
 import { attempt } from "@/lib/errors";
 import { runGridHref } from "@/lib/links";
-import { parseLogQuery } from "@/lib/logs/query";
-import { type PageSearchParams, toSearchParams } from "@/lib/query";
-import { taskLabel } from "@/lib/run";
+import { type PageSearchParams, toSearchParams } from "@/lib/operations/input";
 import { withParams } from "@/lib/url";
 
 export const metadata = { title: "Log" };

@@ -1,11 +1,11 @@
 import { setTimeout } from "node:timers/promises";
-import { inferredVersion } from "@/db/queries/inferred-version";
-import { pullFacts } from "@/db/queries/pull-facts";
-import { airflowClient } from "@/lib/airflow/client";
-import { getConfig } from "@/lib/config";
-import type { AirflowVersion, Caller, PullAnswer } from "@/lib/pull/answer";
-import { callOf, type PullQuery } from "@/lib/pull/request";
-import { testPull } from "@/lib/pull/test-pull";
+import { inferredVersion } from "@/db/about";
+import type { AirflowVersion, Caller, PullAnswer } from "@/features/pull/answer";
+import { pullFacts } from "@/features/pull/facts";
+import { callOf, type PullQuery } from "@/features/pull/request";
+import { testPull } from "@/features/pull/test-pull";
+import { getConfig } from "@/lib/settings";
+import { airflowClient } from "@/rest/client";
 
 /** An API that is down must not hold up an answer that the database can give. */
 const PATIENCE_MS = 2000;

@@ -3,9 +3,9 @@ import { RunConf } from "@/components/run/run-conf";
 import { RunView } from "@/components/run/run-view";
 import { maskedRunConf } from "@/db/queries/masked-conf";
 import { runFlow } from "@/db/queries/run-flow";
+import { parseRunQuery } from "@/features/run/request";
 import { attempt } from "@/lib/errors";
-import { parseRunQuery } from "@/lib/flow/request";
-import { type PageSearchParams, toSearchParams } from "@/lib/query";
+import { type PageSearchParams, toSearchParams } from "@/lib/operations/input";
 import { airflowSite } from "../airflow-site";
 import { controlProblem } from "../control";
 

@@ -1,15 +1,15 @@
 import { AirflowLinks } from "@/components/run/airflow-links";
-import { DagColumn } from "@/components/runs/dag-column";
-import { RunFilters } from "@/components/runs/run-filters";
-import { RunTable } from "@/components/runs/run-table";
+import { DagColumn } from "@/components/run/list/dag-column";
+import { RunFilters } from "@/components/run/list/run-filters";
+import { RunTable } from "@/components/run/list/run-table";
 import { TriggerButton } from "@/components/trigger/trigger-button";
 import { Notice } from "@/components/ui/notice";
-import { listDags } from "@/db/queries/list-dags";
-import { listRuns } from "@/db/queries/list-runs";
+import { listDags } from "@/db/dags";
+import { listRuns } from "@/db/runs/list";
+import { dagListQuery, runListQuery } from "@/features/run/request";
 import { dagLink } from "@/lib/airflow/links";
 import { attempt } from "@/lib/errors";
-import { dagListQuery, runListQuery } from "@/lib/flow/request";
-import { type PageSearchParams, parseQuery, toSearchParams } from "@/lib/query";
+import { type PageSearchParams, parseQuery, toSearchParams } from "@/lib/operations/input";
 import { airflowSite } from "../airflow-site";
 import { controlProblem } from "../control";
 

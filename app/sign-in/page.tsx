@@ -2,8 +2,8 @@ import { cookies } from "next/headers";
 import { redirect } from "next/navigation";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
-import { localPath, PROBLEM_COOKIE, SIGN_IN_PATH } from "@/lib/auth/form";
-import { getConfig } from "@/lib/config";
+import { localPath, PROBLEM_COOKIE, SIGN_IN_PATH } from "@/features/auth/form";
+import { getConfig } from "@/lib/settings";
 
 export const metadata = { title: "Sign in" };
 

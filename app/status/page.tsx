@@ -1,5 +1,5 @@
 import { CircleCheck, CircleMinus, CircleX } from "lucide-react";
-import { findings } from "./findings";
+import { findings } from "@/features/status/findings";
 
 export const metadata = { title: "Status" };
 

@@ -1,7 +1,7 @@
 "use client";
 
 import { useState } from "react";
-import type { BlankDraft, ChangeAction } from "@/lib/edit/types";
+import type { BlankDraft, ChangeAction } from "@/features/edit/types";
 import { withParams } from "@/lib/url";
 import { CLEAR_FILTERS, useGridLocation } from "../grid/grid-location";
 import { Dialog } from "../ui/dialog";

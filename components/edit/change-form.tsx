@@ -1,11 +1,11 @@
 "use client";
 
 import { type ReactNode, useState, useTransition } from "react";
+import type { ChangeAction, ChangeResult, XcomChange } from "@/features/edit/types";
 import { refusalOf } from "@/lib/action-refusal";
 import type { Diff } from "@/lib/diff/types";
-import type { ChangeAction, ChangeResult, XcomChange } from "@/lib/edit/types";
 import type { Problem } from "@/lib/errors";
-import { ChangeList } from "../diff/change-list";
+import { ChangeList } from "../history/change-list";
 import { Button } from "../ui/button";
 import { Notice } from "../ui/notice";
 

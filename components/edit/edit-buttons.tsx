@@ -3,8 +3,8 @@
 import { Pencil, Plus, Trash2 } from "lucide-react";
 import dynamic from "next/dynamic";
 import { createContext, type ReactNode, use, useState } from "react";
-import type { ChangeAction } from "@/lib/edit/types";
-import type { XcomRow } from "@/lib/xcom";
+import type { ChangeAction } from "@/features/edit/types";
+import type { XcomRow } from "@/lib/airflow/xcom";
 import { IconButton } from "../ui/button";
 
 const AddDialog = dynamic(() => import("./add-dialog").then((module) => module.AddDialog));

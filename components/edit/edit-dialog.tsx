@@ -1,13 +1,13 @@
 "use client";
 
 import { useState } from "react";
-import type { ChangeAction, Draft } from "@/lib/edit/types";
+import type { ChangeAction, Draft } from "@/features/edit/types";
+import { taskLabel } from "@/lib/airflow/run";
+import type { XcomRow } from "@/lib/airflow/xcom";
 import type { Problem } from "@/lib/errors";
-import { taskLabel } from "@/lib/run";
 import { withParams } from "@/lib/url";
-import type { XcomRow } from "@/lib/xcom";
-import { SideLine } from "../diff/change-list";
 import { useGridLocation } from "../grid/grid-location";
+import { SideLine } from "../history/change-list";
 import { Button } from "../ui/button";
 import { Dialog } from "../ui/dialog";
 import { Loading, Notice } from "../ui/notice";

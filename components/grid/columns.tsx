@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
-import { formatBytes, LARGE_VALUE_BYTES } from "@/lib/format";
-import type { SortColumn } from "@/lib/grid/filter";
-import type { ListedRow } from "@/lib/grid/page";
-import { UNMAPPED, type XcomRow } from "@/lib/xcom";
+import type { ListedRow } from "@/features/grid/page";
+import type { SortColumn } from "@/lib/airflow/filter";
+import { UNMAPPED, type XcomRow } from "@/lib/airflow/xcom";
+import { formatBytes, LARGE_VALUE_BYTES } from "@/lib/text/format";
 import { Time } from "../ui/time";
 
 export interface GridRow extends ListedRow {

@@ -1,7 +1,7 @@
 "use client";
 
 import { X } from "lucide-react";
-import { FILTER_PARAMS, NAME_FIELDS, NAME_LABELS } from "@/lib/grid/filter";
+import { FILTER_PARAMS, NAME_FIELDS, NAME_LABELS } from "@/lib/airflow/filter";
 import { Button } from "../ui/button";
 import { usePreferences } from "../ui/preferences";
 import { CLEAR_FILTERS, pickParams, useGridLocation } from "./grid-location";

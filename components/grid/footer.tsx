@@ -1,9 +1,9 @@
 "use client";
 
 import { ChevronLeft, ChevronRight } from "lucide-react";
-import { formatCount } from "@/lib/format";
-import { FILTER_PARAMS, VALUE_PARAMS } from "@/lib/grid/filter";
-import type { XcomCount, XcomPage } from "@/lib/grid/page";
+import type { XcomCount, XcomPage } from "@/features/grid/page";
+import { FILTER_PARAMS, VALUE_PARAMS } from "@/lib/airflow/filter";
+import { formatCount } from "@/lib/text/format";
 import { Button } from "../ui/button";
 import { usePreferences } from "../ui/preferences";
 import { useApi } from "../ui/use-api";

@@ -2,7 +2,7 @@
 
 import { useRouter, useSearchParams } from "next/navigation";
 import { createContext, use, useMemo, useOptimistic, useTransition } from "react";
-import { FILTER_PARAMS } from "@/lib/grid/filter";
+import { FILTER_PARAMS } from "@/lib/airflow/filter";
 import { type ParamChanges, withParams } from "@/lib/url";
 
 export interface GridLocation {

@@ -2,8 +2,8 @@
 
 import { Check } from "lucide-react";
 import { useState } from "react";
-import { FILTER_PARAMS, NAME_LABELS, type NameField } from "@/lib/grid/filter";
-import type { Suggestions } from "@/lib/grid/page";
+import type { Suggestions } from "@/features/grid/page";
+import { FILTER_PARAMS, NAME_LABELS, type NameField } from "@/lib/airflow/filter";
 import { withParams } from "@/lib/url";
 import { type Choice, Highlighted, useCombobox } from "../ui/combobox";
 import { useApi } from "../ui/use-api";

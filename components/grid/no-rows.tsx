@@ -1,8 +1,8 @@
 "use client";
 
 import Link from "next/link";
+import { FILTER_PARAMS } from "@/lib/airflow/filter";
 import type { Problem } from "@/lib/errors";
-import { FILTER_PARAMS } from "@/lib/grid/filter";
 import { useHidesXcoms, useSeesAllXcoms, XCOMS_HIDDEN } from "../shell/scope";
 import { Button, buttonClass } from "../ui/button";
 import { Empty, Notice } from "../ui/notice";

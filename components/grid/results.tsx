@@ -2,8 +2,8 @@
 
 import dynamic from "next/dynamic";
 import { useMemo, useRef } from "react";
-import { mapGaps } from "@/lib/grid/map-gaps";
-import type { XcomPage } from "@/lib/grid/page";
+import { mapGaps } from "@/features/grid/map-gaps";
+import type { XcomPage } from "@/features/grid/page";
 import { Notice } from "../ui/notice";
 import { useShortcuts } from "../ui/use-shortcuts";
 import { useUrlState } from "../ui/use-url-state";
@@ -13,7 +13,7 @@ import { ScanStatus } from "./scan-status";
 import { useGrowingPage } from "./use-growing-page";
 import { XcomTable } from "./xcom-table";
 
-const Panel = dynamic(() => import("../panel/panel").then((module) => module.Panel), { ssr: false });
+const Panel = dynamic(() => import("./panel/panel").then((module) => module.Panel), { ssr: false });
 
 /** State in the address that belongs to one XCom and means nothing for the next. */
 const NO_ROW_STATE = { view: null, path: null, try: null, line: null };

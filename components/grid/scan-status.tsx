@@ -1,6 +1,6 @@
 "use client";
 
-import type { XcomPage } from "@/lib/grid/page";
+import type { XcomPage } from "@/features/grid/page";
 import { Button } from "../ui/button";
 import { Notice } from "../ui/notice";
 import { Time } from "../ui/time";

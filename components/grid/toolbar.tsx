@@ -2,7 +2,7 @@
 
 import { Columns3, Download, ListFilter, RefreshCw } from "lucide-react";
 import type { ReactNode } from "react";
-import { FILTER_PARAMS, NAME_FIELDS, VALUE_PARAMS } from "@/lib/grid/filter";
+import { FILTER_PARAMS, NAME_FIELDS, VALUE_PARAMS } from "@/lib/airflow/filter";
 import { withParams } from "@/lib/url";
 import { AddButton } from "../edit/edit-buttons";
 import { Button, buttonClass } from "../ui/button";

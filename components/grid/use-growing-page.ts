@@ -1,8 +1,8 @@
 "use client";
 
 import { useEffect, useState } from "react";
+import type { XcomPage } from "@/features/grid/page";
 import type { Problem } from "@/lib/errors";
-import type { XcomPage } from "@/lib/grid/page";
 import { withParams } from "@/lib/url";
 import { fetchApi } from "../ui/use-api";
 

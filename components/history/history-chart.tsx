@@ -1,9 +1,9 @@
 "use client";
 
 import { useRouter } from "next/navigation";
-import { plural } from "@/lib/format";
-import { earliestFirst, type HistoryRow } from "@/lib/history/types";
+import { earliestFirst, type HistoryRow } from "@/features/history/types";
 import { xcomHref } from "@/lib/links";
+import { plural } from "@/lib/text/format";
 import { formatTime } from "@/lib/time";
 import { seriesOf } from "@/lib/values/series";
 import { atom, sequence, type Value } from "@/lib/values/tree";

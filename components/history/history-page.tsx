@@ -1,8 +1,8 @@
 "use client";
 
-import type { History } from "@/lib/history/types";
+import type { History } from "@/features/history/types";
+import { RETURN_KEY } from "@/lib/airflow/xcom";
 import { withParams } from "@/lib/url";
-import { RETURN_KEY } from "@/lib/xcom";
 import { pickParams } from "../grid/grid-location";
 import { AddressForm } from "../ui/address-form";
 import { Answer } from "../ui/answer";

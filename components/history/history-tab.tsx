@@ -1,10 +1,10 @@
 "use client";
 
 import Link from "next/link";
-import type { History } from "@/lib/history/types";
+import type { History } from "@/features/history/types";
+import type { XcomRow } from "@/lib/airflow/xcom";
 import { historyHref, seriesParams } from "@/lib/links";
 import { withParams } from "@/lib/url";
-import type { XcomRow } from "@/lib/xcom";
 import { Answer } from "../ui/answer";
 import { buttonClass } from "../ui/button";
 import { HistoryView } from "./history-view";

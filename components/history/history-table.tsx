@@ -1,9 +1,9 @@
 "use client";
 
 import Link from "next/link";
-import { earliestFirst, type HistoryRow, type MissingRun } from "@/lib/history/types";
+import { earliestFirst, type HistoryRow, type MissingRun } from "@/features/history/types";
+import { UNMAPPED } from "@/lib/airflow/xcom";
 import { diffHref, runGridHref, xcomHref } from "@/lib/links";
-import { UNMAPPED } from "@/lib/xcom";
 import { RowTags, Size } from "../grid/columns";
 import { StateBadge } from "../ui/state-badge";
 import { Time } from "../ui/time";

@@ -2,9 +2,9 @@
 
 import Link from "next/link";
 import { type ReactNode, useState } from "react";
-import { plural } from "@/lib/format";
-import { earliestFirst, type History, type HistoryRow } from "@/lib/history/types";
+import { earliestFirst, type History, type HistoryRow } from "@/features/history/types";
 import { diffHref } from "@/lib/links";
+import { plural } from "@/lib/text/format";
 import { useHidesXcoms, XCOMS_HIDDEN } from "../shell/scope";
 import { Button, buttonClass } from "../ui/button";
 import { Empty } from "../ui/notice";

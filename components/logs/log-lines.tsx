@@ -1,9 +1,9 @@
 import clsx from "clsx";
 import { ChevronRight } from "lucide-react";
 import { type RefObject, useMemo, useState } from "react";
-import { plural } from "@/lib/format";
-import { type Fold, foldLines, type Item, isFold } from "@/lib/logs/folds";
+import { type Fold, foldLines, type Item, isFold } from "@/features/logs/folds";
 import type { LogPage } from "@/lib/logs/types";
+import { plural } from "@/lib/text/format";
 import { Button } from "../ui/button";
 import { LogRow, type RowView } from "./log-row";
 import { LogText } from "./log-text";

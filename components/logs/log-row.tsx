@@ -1,8 +1,8 @@
 import clsx from "clsx";
 import { type MouseEvent, useState } from "react";
-import { formatCount } from "@/lib/format";
-import { clockOf, LEVEL_LABELS } from "@/lib/logs/text";
+import { clockOf, LEVEL_LABELS } from "@/features/logs/text";
 import type { Level, LogLine } from "@/lib/logs/types";
+import { formatCount } from "@/lib/text/format";
 import { usePreferences } from "../ui/preferences";
 import { setUrlState } from "../ui/use-url-state";
 import { LogText } from "./log-text";

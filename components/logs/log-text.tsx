@@ -1,6 +1,6 @@
 import Anser from "anser";
 import { type CSSProperties, Fragment } from "react";
-import { escapeRegExp } from "@/lib/text";
+import { escapeRegExp } from "@/lib/text/text";
 
 /** Log text in its ANSI colours, with what was searched for marked. */
 export function LogText({ text, find }: { text: string; find: string }) {

@@ -2,8 +2,8 @@
 
 import { ArrowDownToLine } from "lucide-react";
 import { useRef, useState } from "react";
+import type { TaskRef } from "@/lib/airflow/xcom";
 import { logHref, logQuery } from "@/lib/links";
-import type { TaskRef } from "@/lib/xcom";
 import { Button } from "../ui/button";
 import { Loading, Notice } from "../ui/notice";
 import { usePreferences } from "../ui/preferences";

@@ -1,7 +1,7 @@
 import { type RefObject, useCallback, useEffect, useEffectEvent, useRef, useState } from "react";
 import { fetchApi } from "@/components/ui/use-api";
+import { appendWindow, MAX_HELD_LINES, prependWindow } from "@/features/logs/folds";
 import type { Problem } from "@/lib/errors";
-import { appendWindow, MAX_HELD_LINES, prependWindow } from "@/lib/logs/folds";
 import type { LogPage } from "@/lib/logs/types";
 import { type ParamChanges, withParams } from "@/lib/url";
 

@@ -1,8 +1,8 @@
 import Link from "next/link";
+import type { AirflowVersion, Caller, PullAnswer, Returned } from "@/features/pull/answer";
+import { taskLabel } from "@/lib/airflow/run";
+import type { XcomRow } from "@/lib/airflow/xcom";
 import { pullHref } from "@/lib/links";
-import type { AirflowVersion, Caller, PullAnswer, Returned } from "@/lib/pull/answer";
-import { taskLabel } from "@/lib/run";
-import type { XcomRow } from "@/lib/xcom";
 import { XcomLink } from "../run/xcom-link";
 import { buttonClass } from "../ui/button";
 import { CopyButton } from "../ui/copy-button";

@@ -1,9 +1,9 @@
 import Form from "next/form";
-import type { TaskSummary } from "@/lib/flow/types";
+import type { Caller, PullAnswer } from "@/features/pull/answer";
+import { fieldsOf } from "@/features/pull/request";
+import type { TaskSummary } from "@/features/run/types";
+import { RETURN_KEY } from "@/lib/airflow/xcom";
 import { addressParams } from "@/lib/links";
-import type { Caller, PullAnswer } from "@/lib/pull/answer";
-import { fieldsOf } from "@/lib/pull/request";
-import { RETURN_KEY } from "@/lib/xcom";
 import { Button } from "../ui/button";
 
 const HINTS = {

@@ -1,7 +1,7 @@
 import Link from "next/link";
+import type { Caller } from "@/features/pull/answer";
+import { taskLabel } from "@/lib/airflow/run";
 import { runHref } from "@/lib/links";
-import type { Caller } from "@/lib/pull/answer";
-import { taskLabel } from "@/lib/run";
 import { withParams } from "@/lib/url";
 import { TaskAirflowLinks } from "../run/airflow-links";
 import { StateBadge } from "../ui/state-badge";

@@ -2,8 +2,8 @@
 
 import { ExternalLink } from "lucide-react";
 import { type AirflowSite, dagLink, runLink } from "@/lib/airflow/links";
+import type { RunRef, TaskRef } from "@/lib/airflow/xcom";
 import { logQuery } from "@/lib/links";
-import type { RunRef, TaskRef } from "@/lib/xcom";
 import { buttonClass } from "../ui/button";
 import { useApi } from "../ui/use-api";
 

@@ -2,9 +2,9 @@
 
 import { Maximize, ZoomIn, ZoomOut } from "lucide-react";
 import { type PointerEvent, useEffect, useMemo, useRef, useState } from "react";
-import { layOut } from "@/lib/flow/layout";
-import type { FlowEdge, TaskSummary } from "@/lib/flow/types";
-import { clip } from "@/lib/text";
+import { layOut } from "@/features/run/layout";
+import type { FlowEdge, TaskSummary } from "@/features/run/types";
+import { clip } from "@/lib/text/text";
 import { IconButton } from "../ui/button";
 import { EDGE_KINDS, kindOf } from "./edge-style";
 import { GraphNode } from "./graph-node";

@@ -2,8 +2,8 @@
 
 import { ChevronLeft, ChevronRight } from "lucide-react";
 import { useEffect, useRef } from "react";
-import { INDEXES_PER_PAGE, type TaskDetail, type TaskSummary } from "@/lib/flow/types";
-import { gapWords } from "@/lib/flow/words";
+import { INDEXES_PER_PAGE, type TaskDetail, type TaskSummary } from "@/features/run/types";
+import { gapWords } from "@/features/run/words";
 import type { ParamChanges } from "@/lib/url";
 import { IconButton } from "../ui/button";
 import { StateBadge } from "../ui/state-badge";

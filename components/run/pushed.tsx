@@ -1,8 +1,8 @@
 import { TriangleAlert } from "lucide-react";
-import type { TaskSummary } from "@/lib/flow/types";
-import { gapWords } from "@/lib/flow/words";
-import { formatCount } from "@/lib/format";
-import { isInternalKey } from "@/lib/grid/internal-keys";
+import type { TaskSummary } from "@/features/run/types";
+import { gapWords } from "@/features/run/words";
+import { isInternalKey } from "@/lib/airflow/internal-keys";
+import { formatCount } from "@/lib/text/format";
 
 /** What a task pushed, and where a mapped one did not, in at most `lines` lines. */
 export function Pushed({ task, lines }: { task: TaskSummary; lines: number }) {

@@ -1,7 +1,7 @@
 import Link from "next/link";
+import type { RunFacts } from "@/features/run/types";
+import { durationWords } from "@/features/run/words";
 import type { AirflowSite } from "@/lib/airflow/links";
-import type { RunFacts } from "@/lib/flow/types";
-import { durationWords } from "@/lib/flow/words";
 import { withParams } from "@/lib/url";
 import { TriggerButton } from "../trigger/trigger-button";
 import { buttonClass } from "../ui/button";

@@ -2,8 +2,8 @@
 
 import dynamic from "next/dynamic";
 import { type ReactNode, useSyncExternalStore } from "react";
-import type { RunFlow } from "@/lib/flow/types";
-import { SOURCE_WORDS } from "@/lib/flow/words";
+import type { RunFlow } from "@/features/run/types";
+import { SOURCE_WORDS } from "@/features/run/words";
 import { Button } from "../ui/button";
 import { Empty, Loading, Notice } from "../ui/notice";
 import { useShortcuts } from "../ui/use-shortcuts";

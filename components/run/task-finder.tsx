@@ -1,7 +1,7 @@
 "use client";
 
 import { useRef, useState } from "react";
-import { stateName } from "@/lib/run";
+import { stateName } from "@/lib/airflow/run";
 import { Highlighted, useCombobox } from "../ui/combobox";
 import { StateBadge } from "../ui/state-badge";
 import { useShortcuts } from "../ui/use-shortcuts";

@@ -1,7 +1,7 @@
 import { CircleHelp, Workflow } from "lucide-react";
 import Link from "next/link";
+import type { XcomRow } from "@/lib/airflow/xcom";
 import { pullOfHref, runHref } from "@/lib/links";
-import type { XcomRow } from "@/lib/xcom";
 import { buttonClass } from "../ui/button";
 import { TaskAirflowLinks } from "./airflow-links";
 

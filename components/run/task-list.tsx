@@ -1,8 +1,8 @@
 "use client";
 
 import { useEffect, useRef } from "react";
-import type { FlowEdge } from "@/lib/flow/types";
-import { foldedWords } from "@/lib/flow/words";
+import type { FlowEdge } from "@/features/run/types";
+import { foldedWords } from "@/features/run/words";
 import { StateBadge } from "../ui/state-badge";
 import { useShortcuts } from "../ui/use-shortcuts";
 import type { TasksProps } from "./graph";

@@ -3,10 +3,10 @@
 import { CircleHelp } from "lucide-react";
 import Link from "next/link";
 import { useState } from "react";
-import type { RunFlow, TaskDetail, TaskSummary } from "@/lib/flow/types";
-import { durationWords } from "@/lib/flow/words";
+import type { RunFlow, TaskDetail, TaskSummary } from "@/features/run/types";
+import { durationWords } from "@/features/run/words";
+import { taskLabel } from "@/lib/airflow/run";
 import { pullHref } from "@/lib/links";
-import { taskLabel } from "@/lib/run";
 import { withParams } from "@/lib/url";
 import { LazyLogView } from "../logs/lazy-log-view";
 import { buttonClass } from "../ui/button";

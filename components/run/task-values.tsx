@@ -1,10 +1,10 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
-import type { TaskDetail, TaskInput } from "@/lib/flow/types";
+import type { TaskDetail, TaskInput } from "@/features/run/types";
+import { type TaskState, taskLabel } from "@/lib/airflow/run";
+import type { RunRef } from "@/lib/airflow/xcom";
 import { pullHref, runGridHref } from "@/lib/links";
 import { callText } from "@/lib/pull/call";
-import { type TaskState, taskLabel } from "@/lib/run";
-import type { RunRef } from "@/lib/xcom";
 import { useHidesXcoms, XCOMS_HIDDEN } from "../shell/scope";
 import { Fields } from "./fields";
 import { XcomLink } from "./xcom-link";

@@ -1,8 +1,8 @@
 import { useEffect, useState } from "react";
+import type { RunFlow } from "@/features/run/types";
+import { runHasEnded } from "@/lib/airflow/run";
 import type { Problem } from "@/lib/errors";
-import type { RunFlow } from "@/lib/flow/types";
 import { poll } from "@/lib/poll";
-import { runHasEnded } from "@/lib/run";
 import { withParams } from "@/lib/url";
 import { fetchApi } from "../ui/use-api";
 

@@ -1,6 +1,6 @@
 import Link from "next/link";
+import type { XcomRow } from "@/lib/airflow/xcom";
 import { xcomHref } from "@/lib/links";
-import type { XcomRow } from "@/lib/xcom";
 
 /** One XCom on one line, which opens it. */
 export function XcomLink({ row, label }: { row: XcomRow; label: string }) {

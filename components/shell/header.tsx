@@ -5,7 +5,7 @@ import dynamic from "next/dynamic";
 import Link from "next/link";
 import { usePathname } from "next/navigation";
 import { useState } from "react";
-import { SIGN_OUT_PATH } from "@/lib/auth/form";
+import { SIGN_OUT_PATH } from "@/features/auth/form";
 import { Button } from "../ui/button";
 import { usePreferences } from "../ui/preferences";
 import { useShortcuts } from "../ui/use-shortcuts";

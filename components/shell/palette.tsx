@@ -2,8 +2,8 @@
 
 import { useRouter } from "next/navigation";
 import { useState } from "react";
-import { NAME_LABELS, type NameField } from "@/lib/grid/filter";
-import type { Suggestions } from "@/lib/grid/page";
+import type { Suggestions } from "@/features/grid/page";
+import { NAME_LABELS, type NameField } from "@/lib/airflow/filter";
 import { withParams } from "@/lib/url";
 import { type Choice, Highlighted, useCombobox } from "../ui/combobox";
 import { Dialog } from "../ui/dialog";

@@ -1,7 +1,7 @@
 "use client";
 
 import { createContext, type ReactNode, use } from "react";
-import type { Sight } from "@/lib/auth/sight";
+import type { Sight } from "@/features/auth/sight";
 import { Notice } from "../ui/notice";
 
 export const XCOMS_HIDDEN = "Airflow does not let you read these XComs.";

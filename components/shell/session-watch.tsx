@@ -1,7 +1,7 @@
 "use client";
 
 import { useEffect } from "react";
-import { SESSION_PATH } from "@/lib/auth/form";
+import { SESSION_PATH } from "@/features/auth/form";
 
 const CHANNEL = "xcom-browser session";
 

@@ -2,9 +2,9 @@
 
 import Link from "next/link";
 import { useState } from "react";
-import { formatBytes } from "@/lib/format";
-import { taskLabel } from "@/lib/run";
-import type { NamedUsage, StorageReport } from "@/lib/storage/types";
+import { taskLabel } from "@/lib/airflow/run";
+import type { NamedUsage, StorageReport } from "@/lib/airflow/storage";
+import { formatBytes } from "@/lib/text/format";
 import { Size } from "../grid/columns";
 import { Button } from "../ui/button";
 import { Tabs } from "../ui/tabs";

@@ -1,5 +1,5 @@
-import { formatBytes, formatCount } from "@/lib/format";
-import type { StorageReport } from "@/lib/storage/types";
+import type { StorageReport } from "@/lib/airflow/storage";
+import { formatBytes, formatCount } from "@/lib/text/format";
 import { type ParamChanges, withParams } from "@/lib/url";
 
 /** How a report's numbers and links are written. An estimate is marked, and keeps two digits. */

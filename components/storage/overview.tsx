@@ -1,9 +1,9 @@
 "use client";
 
 import { useRouter } from "next/navigation";
-import { formatBytes } from "@/lib/format";
-import { growth } from "@/lib/storage/growth";
-import type { StorageReport } from "@/lib/storage/types";
+import { growth } from "@/features/storage/growth";
+import type { StorageReport } from "@/lib/airflow/storage";
+import { formatBytes } from "@/lib/text/format";
 import { seriesOf } from "@/lib/values/series";
 import { sequence } from "@/lib/values/tree";
 import { Chart } from "../value/chart";

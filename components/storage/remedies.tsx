@@ -1,10 +1,10 @@
 "use client";
 
 import { useState } from "react";
+import { cleanCommand, dayOf, daysAfter, pushedBefore } from "@/features/storage/growth";
+import type { StorageReport } from "@/lib/airflow/storage";
 import { checked } from "@/lib/errors";
-import { formatBytes } from "@/lib/format";
-import { cleanCommand, dayOf, daysAfter, pushedBefore } from "@/lib/storage/growth";
-import type { StorageReport } from "@/lib/storage/types";
+import { formatBytes } from "@/lib/text/format";
 import { CopyButton } from "../ui/copy-button";
 import { setUrlState, useUrlState } from "../ui/use-url-state";
 import { figuresOf } from "./figures";

@@ -1,7 +1,7 @@
 "use client";
 
-import { formatCount, plural } from "@/lib/format";
-import { SAMPLE_ROWS, type StorageReport } from "@/lib/storage/types";
+import { SAMPLE_ROWS, type StorageReport } from "@/lib/airflow/storage";
+import { formatCount, plural } from "@/lib/text/format";
 import { useSeesAllXcoms } from "../shell/scope";
 import { Button } from "../ui/button";
 import { Empty, Loading, Notice } from "../ui/notice";

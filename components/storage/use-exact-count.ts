@@ -1,8 +1,8 @@
 "use client";
 
 import { useEffect, useRef, useState } from "react";
+import type { CountStep } from "@/lib/airflow/storage";
 import type { Problem } from "@/lib/errors";
-import type { CountStep } from "@/lib/storage/types";
 
 type CountState = CountStep | { error: Problem };
 

@@ -2,9 +2,9 @@
 
 import Link from "next/link";
 import { createContext, type ReactNode, useContext, useState } from "react";
+import type { TriggerActions, Triggered } from "@/features/trigger/submission";
 import type { Outcome } from "@/lib/errors";
 import { runGridHref } from "@/lib/links";
-import type { TriggerActions, Triggered } from "@/lib/trigger/submission";
 import { Notice } from "../ui/notice";
 
 interface Triggering extends TriggerActions {

@@ -1,5 +1,5 @@
 import { type KeyboardEvent, useState } from "react";
-import type { DagSummary } from "@/lib/trigger/form";
+import type { DagSummary } from "@/features/trigger/form";
 import { withParams } from "@/lib/url";
 import { Loading, Notice } from "../ui/notice";
 import { useApi } from "../ui/use-api";

@@ -1,6 +1,6 @@
 import Link from "next/link";
-import type { Example } from "@/lib/trigger/examples";
-import type { DagSummary } from "@/lib/trigger/form";
+import type { Example } from "@/features/trigger/examples";
+import type { DagSummary } from "@/features/trigger/form";
 import { withParams } from "@/lib/url";
 import { buttonClass } from "../ui/button";
 import { CopyButton } from "../ui/copy-button";

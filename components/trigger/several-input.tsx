@@ -1,6 +1,6 @@
+import { parseTypedJson } from "@/features/trigger/conf";
+import type { ParamField } from "@/features/trigger/form";
 import { checked } from "@/lib/errors";
-import { parseTypedJson } from "@/lib/trigger/conf";
-import type { ParamField } from "@/lib/trigger/form";
 import { jsonText } from "@/lib/values/json-text";
 import { itemsOf } from "@/lib/values/tree";
 

@@ -1,5 +1,5 @@
 import { useState } from "react";
-import type { DagForm } from "@/lib/trigger/form";
+import type { DagForm } from "@/features/trigger/form";
 import { withParams } from "@/lib/url";
 import { Button } from "../ui/button";
 import { Dialog } from "../ui/dialog";

@@ -1,8 +1,8 @@
 import { useState } from "react";
+import { confText, parseConf } from "@/features/trigger/conf";
+import { fieldProblem, fieldText, fieldValue } from "@/features/trigger/fields";
+import type { ParamField } from "@/features/trigger/form";
 import { checked } from "@/lib/errors";
-import { confText, parseConf } from "@/lib/trigger/conf";
-import { fieldProblem, fieldText, fieldValue } from "@/lib/trigger/fields";
-import type { ParamField } from "@/lib/trigger/form";
 
 /**
  * One conf, edited as JSON or through fields. The JSON text is what is sent.

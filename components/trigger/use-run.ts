@@ -1,10 +1,10 @@
 import { useRouter } from "next/navigation";
 import { useEffect, useState } from "react";
+import { type RunAnswer, runHasEnded } from "@/lib/airflow/run";
+import type { RunRef } from "@/lib/airflow/xcom";
 import type { Problem } from "@/lib/errors";
 import { poll } from "@/lib/poll";
-import { type RunAnswer, runHasEnded } from "@/lib/run";
 import { withParams } from "@/lib/url";
-import type { RunRef } from "@/lib/xcom";
 import { fetchApi } from "../ui/use-api";
 
 /** An ended run is still watched, because its tasks can be cleared. */

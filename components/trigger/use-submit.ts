@@ -1,7 +1,7 @@
 import { useEffect, useRef, useState } from "react";
+import { newRunId, type Submission, type Triggered, UNCONFIRMED } from "@/features/trigger/submission";
 import { refusalOf } from "@/lib/action-refusal";
 import type { Outcome } from "@/lib/errors";
-import { newRunId, type Submission, type Triggered, UNCONFIRMED } from "@/lib/trigger/submission";
 import { useTriggerActions } from "./actions-context";
 
 const NO_ANSWER: Outcome<never> = {

@@ -1,8 +1,8 @@
 "use client";
 
 import { useId, useState } from "react";
-import type { NameField } from "@/lib/grid/filter";
-import type { Suggestions } from "@/lib/grid/page";
+import type { Suggestions } from "@/features/grid/page";
+import type { NameField } from "@/lib/airflow/filter";
 import { type ParamChanges, withParams } from "@/lib/url";
 import { useApi } from "./use-api";
 import { useDebounced } from "./use-debounced";

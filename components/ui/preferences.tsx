@@ -1,7 +1,7 @@
 "use client";
 
 import { createContext, type ReactNode, use, useMemo, useState } from "react";
-import { PREFERENCES_COOKIE, type Preferences } from "@/lib/preferences";
+import { PREFERENCES_COOKIE, type Preferences } from "@/features/preferences/preferences";
 
 type PreferencesState = [Preferences, (change: Partial<Preferences>) => void];
 

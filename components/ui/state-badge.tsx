@@ -7,7 +7,7 @@ import {
   type LucideIcon,
   RotateCw,
 } from "lucide-react";
-import { stateName } from "@/lib/run";
+import { stateName } from "@/lib/airflow/run";
 
 const LOOKS = new Map<string, [LucideIcon, string]>([
   ["success", [CircleCheck, "text-good"]],

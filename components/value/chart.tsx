@@ -1,7 +1,7 @@
 "use client";
 
 import { type PointerEvent, useMemo, useState } from "react";
-import { formatCount } from "@/lib/format";
+import { formatCount } from "@/lib/text/format";
 import { plainText } from "@/lib/values/display";
 import { placesToDraw, type Series } from "@/lib/values/series";
 import type { Value } from "@/lib/values/tree";

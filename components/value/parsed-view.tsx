@@ -2,7 +2,7 @@
 
 import { useState } from "react";
 import { Notice } from "@/components/ui/notice";
-import { megabytes } from "@/lib/format";
+import { megabytes } from "@/lib/text/format";
 import type { Inner } from "@/lib/values/inner";
 import { VIEW_LIMIT } from "@/lib/values/limits";
 import type { Path } from "@/lib/values/path";

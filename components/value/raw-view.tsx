@@ -2,7 +2,7 @@
 
 import { useCallback } from "react";
 import { Loading, Notice } from "@/components/ui/notice";
-import { formatBytes } from "@/lib/format";
+import { formatBytes } from "@/lib/text/format";
 import { hexDump } from "@/lib/values/text";
 import { fetchOk } from "./load-value";
 import { TextView } from "./text-view";

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { CopyButton } from "@/components/ui/copy-button";
-import { clip } from "@/lib/text";
+import { clip } from "@/lib/text/text";
 import { describeValue } from "@/lib/values/describe";
 import { display, plainText } from "@/lib/values/display";
 import { jsonText } from "@/lib/values/json-text";

@@ -11,7 +11,7 @@ import {
   useState,
 } from "react";
 import { Button } from "@/components/ui/button";
-import { formatCount, plural } from "@/lib/format";
+import { formatCount, plural } from "@/lib/text/format";
 import { display } from "@/lib/values/display";
 import type { Path } from "@/lib/values/path";
 import { arrangeRows, type Sort, sampleLength, type Table, tableCsv } from "@/lib/values/table";

@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import { ChevronRight, Info } from "lucide-react";
-import { clip } from "@/lib/text";
+import { clip } from "@/lib/text/text";
 import { describeContainer } from "@/lib/values/describe";
 import { display } from "@/lib/values/display";
 import type { OutlineRow } from "@/lib/values/outline";

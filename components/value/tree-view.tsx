@@ -2,7 +2,7 @@
 
 import { ChevronDown, ChevronsDownUp, ChevronsUpDown, ChevronUp } from "lucide-react";
 import { type KeyboardEvent, useEffect, useEffectEvent, useId, useMemo, useState } from "react";
-import { formatCount } from "@/lib/format";
+import { formatCount } from "@/lib/text/format";
 import { type Folds, findNodes, initialDepth, Outline, withFold } from "@/lib/values/outline";
 import { type Path, samePath } from "@/lib/values/path";
 import type { Value } from "@/lib/values/tree";

@@ -4,9 +4,9 @@ import { ChevronDown, Download, Eye, EyeOff } from "lucide-react";
 import { Button, buttonClass } from "@/components/ui/button";
 import { CopyButton } from "@/components/ui/copy-button";
 import { Menu } from "@/components/ui/menu";
+import type { XcomRow } from "@/lib/airflow/xcom";
 import { jsonText } from "@/lib/values/json-text";
 import { pullCall, pythonLiteral } from "@/lib/values/python";
-import type { XcomRow } from "@/lib/xcom";
 import { type LoadedValue, type ValueSource, valueUrl } from "./load-value";
 
 interface ValueActionsProps {

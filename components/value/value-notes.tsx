@@ -1,6 +1,6 @@
 import { Button } from "@/components/ui/button";
 import { Loading, Notice } from "@/components/ui/notice";
-import { megabytes } from "@/lib/format";
+import { megabytes } from "@/lib/text/format";
 import { VIEW_LIMIT } from "@/lib/values/limits";
 import { isReference } from "@/lib/values/text";
 import { isContainer } from "@/lib/values/tree";

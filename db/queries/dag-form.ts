@@ -1,15 +1,15 @@
 import { sql } from "drizzle-orm";
-import { getConfig } from "@/lib/config";
+import { type DagForm, earlierConf, triggerForm } from "@/features/trigger/form";
+import type { RunRef } from "@/lib/airflow/xcom";
 import { AppError } from "@/lib/errors";
 import { Masker } from "@/lib/secrets/masker";
-import { readSerializedDag } from "@/lib/serialized-dag";
-import { type DagForm, earlierConf, triggerForm } from "@/lib/trigger/form";
-import type { RunRef } from "@/lib/xcom";
+import { getConfig } from "@/lib/settings";
+import { readSerializedDag } from "../definitions/document";
 import { nullable, time } from "../fields";
 import { readDag } from "../read";
+import { runConf } from "../runs/conf";
 import { isRun } from "../runs/facts";
 import { dagRun } from "../schema/airflow";
-import { runConf } from "./run-conf";
 import { serializedDag } from "./serialized-dag";
 import { triggerableDags } from "./triggerable-dags";
 

@@ -1,6 +1,6 @@
-import { decodeXcomId } from "@/lib/grid/position";
-import type { XcomRow } from "@/lib/xcom";
+import type { XcomRow } from "@/lib/airflow/xcom";
 import { readRow } from "../xcoms/at-position";
+import { decodeXcomId } from "../xcoms/position";
 
 export async function findXcom(id: string): Promise<XcomRow> {
   const position = decodeXcomId(id);

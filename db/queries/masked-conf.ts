@@ -1,8 +1,8 @@
-import { getConfig } from "@/lib/config";
-import { maskedFields } from "@/lib/flow/masked";
+import { maskedFields } from "@/features/run/masked";
+import type { RunRef } from "@/lib/airflow/xcom";
 import { Masker } from "@/lib/secrets/masker";
-import type { RunRef } from "@/lib/xcom";
-import { runConf } from "./run-conf";
+import { getConfig } from "@/lib/settings";
+import { runConf } from "../runs/conf";
 
 export async function maskedRunConf(run: RunRef) {
   const { sensitiveNames } = getConfig();

@@ -1,7 +1,7 @@
 /** Samples of what Airflow did last, to check that a log folder and an API belong to this database. */
 import { isNotNull, sql } from "drizzle-orm";
 import type { StartedRun } from "@/lib/airflow/control";
-import type { TaskRef } from "@/lib/xcom";
+import type { TaskRef } from "@/lib/airflow/xcom";
 import { allOf, integer, num, text, time } from "../fields";
 import type { Db } from "../read";
 import { read, readListing } from "../read";

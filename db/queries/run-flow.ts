@@ -1,12 +1,12 @@
 import { sql } from "drizzle-orm";
-import { flowEdges, flowTasks } from "@/lib/flow/graph";
-import type { RunFlow } from "@/lib/flow/types";
-import type { RunRef } from "@/lib/xcom";
+import { flowEdges, flowTasks } from "@/features/run/graph";
+import type { RunFlow } from "@/features/run/types";
+import type { RunRef } from "@/lib/airflow/xcom";
+import { runDefinition } from "../definitions/stored";
 import { readDag } from "../read";
 import { isRun, noSuchRun, runFacts } from "../runs/facts";
 import { taskSummaries } from "../runs/summaries";
 import { dagRun } from "../schema/airflow";
-import { runDefinition } from "./run-definition";
 
 export async function runFlow(ref: RunRef): Promise<RunFlow> {
   const [run, { definition, source }] = await Promise.all([

@@ -1,6 +1,6 @@
 import { eq, sql } from "drizzle-orm";
-import type { RunWithTasks } from "@/lib/run";
-import type { RunRef } from "@/lib/xcom";
+import type { RunWithTasks } from "@/lib/airflow/run";
+import type { RunRef } from "@/lib/airflow/xcom";
 import { allOf, flag, integer, nullable, num, text, time } from "../fields";
 import { readDag } from "../read";
 import { isRun, noSuchRun, TASK_STATE, triesOfRun } from "../runs/facts";

@@ -1,5 +1,5 @@
 import { eq, sql } from "drizzle-orm";
-import type { StoredDag } from "@/lib/serialized-dag";
+import type { StoredDag } from "../definitions/document";
 import { allOf, bytes, nullable } from "../fields";
 import { readDag } from "../read";
 import { serializedDag as stored } from "../schema/airflow";

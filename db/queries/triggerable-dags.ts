@@ -1,5 +1,5 @@
 import { inArray, sql } from "drizzle-orm";
-import type { DagSummary } from "@/lib/trigger/form";
+import type { DagSummary } from "@/features/trigger/form";
 import { allOf, flag, integer, nullable, text } from "../fields";
 import { readListing } from "../read";
 import { dag } from "../schema/airflow";

@@ -1,9 +1,9 @@
 import { eq, type SQL, type SQLWrapper, sql } from "drizzle-orm";
-import { getConfig } from "@/lib/config";
+import type { RunRef } from "@/lib/airflow/xcom";
 import { AppError } from "@/lib/errors";
 import { Masker } from "@/lib/secrets/masker";
 import { maskText } from "@/lib/secrets/text";
-import type { RunRef } from "@/lib/xcom";
+import { getConfig } from "@/lib/settings";
 import { allOf, nullable, num, text, time } from "../fields";
 import type { Db } from "../read";
 import { dagRun } from "../schema/airflow";

@@ -1,6 +1,6 @@
 import { eq, type SQL, sql } from "drizzle-orm";
-import type { TaskAddress } from "@/lib/flow/request";
-import type { TaskState } from "@/lib/run";
+import type { TaskAddress } from "@/features/run/request";
+import type { TaskState } from "@/lib/airflow/run";
 import { integer } from "../fields";
 import type { Db } from "../read";
 import { tries } from "../schema/relations";

@@ -1,8 +1,8 @@
 import { eq, type SQL, sql } from "drizzle-orm";
 import type { PgColumn } from "drizzle-orm/pg-core";
-import type { TaskState } from "@/lib/run";
+import type { TaskState } from "@/lib/airflow/run";
+import type { RunRef } from "@/lib/airflow/xcom";
 import type { StoredValue } from "@/lib/values/decode";
-import type { RunRef } from "@/lib/xcom";
 import { allOf, bytes, integer } from "../fields";
 import type { Db } from "../read";
 import { renderedFields } from "../schema/airflow";

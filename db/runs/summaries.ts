@@ -1,9 +1,9 @@
 /** A run task by task. The database does the counting, so a task of 100,000 indexes comes back as a few rows. */
 import { eq, type SQL, sql } from "drizzle-orm";
-import { withoutInstances } from "@/lib/flow/graph";
-import type { TaskSummary } from "@/lib/flow/types";
-import type { RunRef } from "@/lib/xcom";
-import { RETURN_KEY } from "@/lib/xcom";
+import { withoutInstances } from "@/features/run/graph";
+import type { TaskSummary } from "@/features/run/types";
+import type { RunRef } from "@/lib/airflow/xcom";
+import { RETURN_KEY } from "@/lib/airflow/xcom";
 import { anyOf, integer, nullable, num, text } from "../fields";
 import type { Db } from "../read";
 import { tries } from "../schema/relations";

@@ -1,6 +1,6 @@
 /** All the values of a run, in groups small enough to read at once and to tell when one has changed. */
 import { between, eq, sql } from "drizzle-orm";
-import type { RunRef } from "@/lib/xcom";
+import type { RunRef } from "@/lib/airflow/xcom";
 import { MEGABYTE } from "../dialects/dialect";
 import { allOf, anyOf, bytes, integer, num, text } from "../fields";
 import type { XcomSource } from "../layouts/layout";

@@ -1,5 +1,5 @@
 import { eq, inArray, type SQL, sql } from "drizzle-orm";
-import type { RunRef, XcomRow } from "@/lib/xcom";
+import type { RunRef, XcomRow } from "@/lib/airflow/xcom";
 import { allOf, anyOf, commaList, integer, integerList, num } from "../fields";
 import type { XcomSource } from "../layouts/layout";
 import type { Db } from "../read";

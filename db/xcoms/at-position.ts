@@ -1,9 +1,9 @@
 import { eq, type SQL } from "drizzle-orm";
 import { AppError } from "@/lib/errors";
-import type { Position } from "@/lib/grid/position";
 import { allOf } from "../fields";
 import type { XcomSource } from "../layouts/layout";
 import { type Db, readListing } from "../read";
+import type { Position } from "./position";
 import { type FoundRow, locatorOf } from "./rows";
 import { rowsInRuns } from "./rows-in-runs";
 

@@ -1,6 +1,6 @@
 import { between, gte, inArray, lte, notInArray, type SQL, type SQLWrapper, sql } from "drizzle-orm";
-import { type NameFilter, narrows, type Range, type XcomFilter } from "@/lib/grid/filter";
-import { INTERNAL_KEY_PREFIXES, INTERNAL_KEYS } from "@/lib/grid/internal-keys";
+import { type NameFilter, narrows, type Range, type XcomFilter } from "@/lib/airflow/filter";
+import { INTERNAL_KEY_PREFIXES, INTERNAL_KEYS } from "@/lib/airflow/internal-keys";
 import { allOf, anyOf, integer, integerList, timeParameter } from "../fields";
 import type { XcomSource } from "../layouts/layout";
 import type { Db } from "../read";

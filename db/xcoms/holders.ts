@@ -1,6 +1,6 @@
 /** Asks Airflow's indexes where a rare task or key is. */
 import { inArray, sql } from "drizzle-orm";
-import { exactly, narrows, type XcomFilter } from "@/lib/grid/filter";
+import { exactly, narrows, type XcomFilter } from "@/lib/airflow/filter";
 import { allOf, commaList, integer, num, text } from "../fields";
 import type { XcomSource } from "../layouts/layout";
 import type { Db } from "../read";

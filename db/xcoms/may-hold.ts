@@ -1,13 +1,13 @@
 /** Rules values out of a search without decoding them. */
 import { type SQL, sql } from "drizzle-orm";
-import type { Position } from "@/lib/grid/position";
-import { searchTerms } from "@/lib/grid/search-terms";
 import { PACKED_STARTS } from "@/lib/values/packed";
 import { allOf, integer, num } from "../fields";
 import type { XcomSource } from "../layouts/layout";
 import type { Db } from "../read";
 import { fromEachSource } from "./conditions";
+import type { Position } from "./position";
 import { locatorOf } from "./rows";
+import { searchTerms } from "./search-terms";
 
 /** Signs of text that is shown other than it is stored: an envelope, escapes inside a string, or compression. */
 const ENCODED = ["__v", "\\\\u", ...PACKED_STARTS];

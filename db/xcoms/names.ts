@@ -1,7 +1,7 @@
 /** The DAG ids, task ids and keys that exist, read by hopping through Airflow's indexes. */
 import { getTableName, sql } from "drizzle-orm";
 import type { PgColumn } from "drizzle-orm/pg-core";
-import type { NameFilter } from "@/lib/grid/filter";
+import type { NameFilter } from "@/lib/airflow/filter";
 import type { Under } from "../dialects/dialect";
 import { allOf, integer, text } from "../fields";
 import type { XcomSource } from "../layouts/layout";

@@ -1,5 +1,5 @@
 import { eq, inArray, type SQL, sql } from "drizzle-orm";
-import { isBounded, narrows, type XcomFilter } from "@/lib/grid/filter";
+import { isBounded, narrows, type XcomFilter } from "@/lib/airflow/filter";
 import { allOf, integer, integerList, num } from "../fields";
 import type { Db } from "../read";
 import { dagRun } from "../schema/airflow";

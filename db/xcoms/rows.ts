@@ -1,17 +1,17 @@
 /** Selects XComs in two steps: positions, which are narrow and cheap to sort, then the values of the few chosen. */
 import { type SQL, type SQLWrapper, sql } from "drizzle-orm";
-import { getConfig } from "@/lib/config";
-import { isInternalKey } from "@/lib/grid/internal-keys";
-import type { ListedRow } from "@/lib/grid/page";
-import { encodeXcomId, type Position } from "@/lib/grid/position";
-import { summarizeValue } from "@/lib/values/summary";
-import type { ValueSummary } from "@/lib/xcom";
+import type { ListedRow } from "@/features/grid/page";
+import { isInternalKey } from "@/lib/airflow/internal-keys";
+import type { ValueSummary } from "@/lib/airflow/xcom";
+import { summarizeValue } from "@/lib/decoding/summary";
+import { getConfig } from "@/lib/settings";
 import { bytes, commaList, integer, namedColumns, nullable, num, type RowOf, text, time } from "../fields";
 import type { Locator, XcomSource } from "../layouts/layout";
 import type { Db } from "../read";
 import { mapNameOf } from "../runs/facts";
 import { dagRun } from "../schema/airflow";
 import { fromEachSource } from "./conditions";
+import { encodeXcomId, type Position } from "./position";
 
 const WHOLE_VALUE_BYTES = 16 * 1024;
 const HEAD_BYTES = 4096;

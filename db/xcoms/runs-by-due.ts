@@ -1,6 +1,6 @@
 /** One DAG's runs by the time they were due, which a backfill makes differ from the order they were made in. */
 import { eq, type SQL, sql } from "drizzle-orm";
-import type { XcomFilter } from "@/lib/grid/filter";
+import type { XcomFilter } from "@/lib/airflow/filter";
 import { allOf, integer, num, time, timeParameter } from "../fields";
 import type { Db } from "../read";
 import { dagRun } from "../schema/airflow";

@@ -1,10 +1,10 @@
-import { narrows, type XcomFilter } from "@/lib/grid/filter";
-import type { Cursor } from "@/lib/grid/position";
+import { narrows, type XcomFilter } from "@/lib/airflow/filter";
 import { allOf } from "../fields";
 import type { XcomSource } from "../layouts/layout";
 import type { Db } from "../read";
 import { runMatches, xcomMatches } from "./conditions";
 import { mayHold } from "./may-hold";
+import type { Cursor } from "./position";
 import { afterInRun, type FoundRow } from "./rows";
 import { rowsInRuns } from "./rows-in-runs";
 import { walkRuns } from "./walk-runs";

@@ -1,11 +1,11 @@
 import { type SQL, type SQLWrapper, sql } from "drizzle-orm";
-import type { Sort, SortColumn, XcomFilter } from "@/lib/grid/filter";
-import { badCursor, type Cursor } from "@/lib/grid/position";
+import type { Sort, SortColumn, XcomFilter } from "@/lib/airflow/filter";
 import { allOf, anyOf, commaList, integer } from "../fields";
 import type { Locator, XcomSource } from "../layouts/layout";
 import type { Db } from "../read";
 import { dagRun } from "../schema/airflow";
 import { runMatches, xcomMatches } from "./conditions";
+import { badCursor, type Cursor } from "./position";
 import {
   afterInRun,
   chosen,

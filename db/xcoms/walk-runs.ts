@@ -3,7 +3,7 @@
  * That is quick while matches are common. For rare ones an index names the few runs worth visiting,
  * but only the data can tell which case holds, so the two take turns with a growing allowance.
  */
-import { exactly, narrows } from "@/lib/grid/filter";
+import { exactly, narrows } from "@/lib/airflow/filter";
 import type { Db } from "../read";
 import { dagsWithTasks, runsHolding } from "./holders";
 import { nextRuns, type RunRange, runsAmong } from "./next-runs";

@@ -1,11 +1,11 @@
 import { randomUUID } from "node:crypto";
 import { eq, sql } from "drizzle-orm";
 import { dagRun, logTemplate, serializedDag, taskInstance } from "@/db/schema/airflow";
+import { confText, parseConf } from "@/features/trigger/conf";
 import type { TriggerRequest } from "@/lib/airflow/control";
+import { type RunRef, UNMAPPED } from "@/lib/airflow/xcom";
 import { AppError } from "@/lib/errors";
-import { confText, parseConf } from "@/lib/trigger/conf";
 import type { Value } from "@/lib/values/tree";
-import { type RunRef, UNMAPPED } from "@/lib/xcom";
 import { type DagDefinition, findDag, type TaskDefinition } from "./definition";
 import { resolveParams } from "./params";
 import type { Stage } from "./stage";

@@ -1,6 +1,6 @@
 import { and, eq, inArray, isNull, or, type SQL } from "drizzle-orm";
 import { dagRun, taskInstance } from "@/db/schema/airflow";
-import { type TaskRef, UNMAPPED } from "@/lib/xcom";
+import { type TaskRef, UNMAPPED } from "@/lib/airflow/xcom";
 import { newTaskInstance, type Run } from "./create-run";
 import type { TaskDefinition } from "./definition";
 import { itemsOf } from "./python";

@@ -1,5 +1,5 @@
+import { RETURN_KEY } from "@/lib/airflow/xcom";
 import { isMapping, type Value } from "@/lib/values/tree";
-import { RETURN_KEY } from "@/lib/xcom";
 import type { DagDefinition, TaskDefinition } from "./definition";
 import { dict, list, repr, str } from "./python";
 import type { BashTask, PythonTask, TaskContext } from "./task";

@@ -1,8 +1,8 @@
+import { parseConf } from "@/features/trigger/conf";
+import { fieldProblem } from "@/features/trigger/fields";
+import { triggerForm } from "@/features/trigger/form";
 import { AppError } from "@/lib/errors";
 import { Masker } from "@/lib/secrets/masker";
-import { parseConf } from "@/lib/trigger/conf";
-import { fieldProblem } from "@/lib/trigger/fields";
-import { triggerForm } from "@/lib/trigger/form";
 import { parseJson } from "@/lib/values/json";
 import { mapping, type Value } from "@/lib/values/tree";
 import type { DagDefinition } from "./definition";

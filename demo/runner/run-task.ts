@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { and, eq } from "drizzle-orm";
 import { renderedFields, taskInstance, taskInstanceHistory, xcom } from "@/db/schema/airflow";
+import type { TaskRef } from "@/lib/airflow/xcom";
 import { jsonText } from "@/lib/values/json-text";
 import type { Value } from "@/lib/values/tree";
-import type { TaskRef } from "@/lib/xcom";
 import type { Run } from "./create-run";
 import type { TaskDefinition } from "./definition";
 import { type Attempt, runOperator } from "./operators";

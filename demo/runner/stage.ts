@@ -2,7 +2,7 @@ import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { PgDatabase } from "drizzle-orm/pg-core";
 import type { PostgresJsQueryResultHKT } from "drizzle-orm/postgres-js";
-import { getConfig } from "@/lib/config";
+import { getConfig } from "@/lib/settings";
 import { demoDatabase } from "../database";
 
 export interface Clock {

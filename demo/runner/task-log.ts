@@ -1,7 +1,7 @@
 import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import type { TaskRef } from "@/lib/airflow/xcom";
 import { renderLogPath } from "@/lib/logs/template";
-import type { TaskRef } from "@/lib/xcom";
 import { type DagDefinition, LOG_TEMPLATE } from "./definition";
 import { PythonError } from "./python";
 import type { Stage } from "./stage";

@@ -1,12 +1,12 @@
 import { and, desc, eq, inArray, lte, sql } from "drizzle-orm";
 import { dagRun, xcom } from "@/db/schema/airflow";
+import { isJson } from "@/features/trigger/conf";
+import type { TaskRef } from "@/lib/airflow/xcom";
 import { resolvePull } from "@/lib/pull/pull";
 import type { Candidate, PullArguments, Pulled, PullLookup } from "@/lib/pull/types";
-import { isJson } from "@/lib/trigger/conf";
 import { parseJson } from "@/lib/values/json";
 import { jsonText } from "@/lib/values/json-text";
 import type { Value } from "@/lib/values/tree";
-import type { TaskRef } from "@/lib/xcom";
 import type { Run } from "./create-run";
 import { AIRFLOW_VERSION } from "./definition";
 import { list, PythonError } from "./python";

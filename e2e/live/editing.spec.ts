@@ -1,9 +1,9 @@
 import { expect } from "@playwright/test";
-import { airflowClient } from "@/lib/airflow/client";
-import { restControl } from "@/lib/airflow/rest-control";
-import { restRefusals } from "@/lib/airflow/rest-xcoms";
+import { cleanCommand } from "@/features/storage/growth";
 import { xcomHref } from "@/lib/links";
-import { cleanCommand } from "@/lib/storage/growth";
+import { airflowClient } from "@/rest/client";
+import { restControl } from "@/rest/control";
+import { restRefusals } from "@/rest/xcom-writer";
 import { HAS_LOOPS, test, VERSION } from "@/test/live/live";
 import { changesOn } from "@/test/support/changes";
 

@@ -1,7 +1,7 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "@playwright/test";
-import { readAirflowHome } from "@/lib/airflow-home/settings";
+import { readAirflowHome } from "@/bin/airflow-home/settings";
 import { decodeValue } from "@/lib/values/decode";
 import { pythonLiteral } from "@/lib/values/python";
 import { installAirflow, isAirflow2 } from "@/test/airflow/install";

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
+import type { XcomRow } from "@/lib/airflow/xcom";
 import { withParams } from "@/lib/url";
-import type { XcomRow } from "@/lib/xcom";
 import { isAirflow2 } from "@/test/airflow/install";
 import { type Fab, test, type User } from "@/test/live/fab";
 import { VERSION } from "@/test/live/live";

@@ -1,4 +1,4 @@
-import type { RunRef, TaskRef } from "../xcom";
+import type { RunRef, TaskRef } from "./xcom";
 
 export interface TriggerRequest {
   dagId: string;

@@ -1,4 +1,4 @@
-import { type RunRef, type TaskRef, UNMAPPED } from "../xcom";
+import { type RunRef, type TaskRef, UNMAPPED } from "./xcom";
 
 /** Where Airflow's own interface is. Plain data, so that it can be handed to the browser. */
 export interface AirflowSite {

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { diffStored } from "../decoding/diff";
 import { frameOf } from "../values/frame";
 import { alignLists } from "./align";
 import { diffValues } from "./diff";
-import { diffStored } from "./stored";
 import { diffText } from "./text";
 import { MAX_CHANGES, type Passage } from "./types";
 

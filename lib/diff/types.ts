@@ -1,4 +1,4 @@
-import type { XcomRow } from "../xcom";
+import type { XcomRow } from "../airflow/xcom";
 
 export interface Side {
   /** Python's name for the type; null where the value is masked. */

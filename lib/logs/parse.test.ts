@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { type Fold, foldLines, isFold } from "./folds";
+import { type Fold, foldLines, isFold } from "@/features/logs/folds";
 import { parseRecords } from "./parse";
 
 const parse = (...lines: string[]) => parseRecords(Buffer.from(`${lines.join("\n")}\n`));

@@ -1,5 +1,5 @@
-import { compare } from "../compare";
-import { RETURN_KEY } from "../xcom";
+import { RETURN_KEY } from "../airflow/xcom";
+import { compare } from "../text/compare";
 import { asList, byMapIndex, found, orderBy, searcher } from "./search";
 import type { Candidate, PullRequest, PullResult } from "./types";
 

@@ -1,5 +1,5 @@
 import { isBefore } from "../airflow/version";
-import { RETURN_KEY, UNMAPPED } from "../xcom";
+import { RETURN_KEY, UNMAPPED } from "../airflow/xcom";
 import { asList, byMapIndex, found, orderBy, searcher } from "./search";
 import type { Candidate, Pulled, PullRequest, PullResult } from "./types";
 

@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { callOf, fieldsOf, parsePullQuery } from "@/features/pull/request";
 import { isAppError } from "../errors";
-import { nearMisses } from "../near-miss";
+import { nearMisses } from "../text/near-miss";
 import { withParams } from "../url";
 import { callText, findPullCalls, type PullCall, parsePullCall } from "./call";
-import { callOf, fieldsOf, parsePullQuery } from "./request";
 
 const SEEDED = { seed: 5, numRuns: 500 };
 

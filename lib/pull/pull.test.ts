@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
+import { xcomsOf } from "@/features/pull/returned";
 import { expectRecordedAnswers, type Recording, readRecording } from "./fixtures/recording";
 import { resolvePull } from "./pull";
-import { xcomsOf } from "./returned";
 import type { Candidate, PullArguments, PullLookup } from "./types";
 
 function lookupIn({ runs, xcoms }: Recording): PullLookup<Candidate> {

@@ -1,4 +1,4 @@
-import type { RunRef, TaskRef } from "../xcom";
+import type { RunRef, TaskRef } from "../airflow/xcom";
 
 /** The arguments of `xcom_pull`. One left out is `undefined`, and Python's `None` is `null`. */
 export interface PullArguments {

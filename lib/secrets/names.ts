@@ -1,4 +1,4 @@
-import { escapeRegExp } from "../text";
+import { escapeRegExp } from "../text/text";
 import { ACCOUNT_PARTS, ATTRIBUTES, wordSet, wordsOf } from "./words";
 
 /**

@@ -1,4 +1,4 @@
-import { stripAnsi } from "../text";
+import { stripAnsi } from "../text/text";
 import { PARQUET_HEX } from "../values/envelopes";
 import { isPacked, MAX_PACKED_LENGTH, PACKED, unpack, unpackedLabel } from "../values/packed";
 import { assignedSpans } from "./assignments";

@@ -1,4 +1,4 @@
-import { plural } from "../format";
+import { plural } from "../text/format";
 import { frameShape } from "./display";
 import { isReference } from "./text";
 import { type Container, isContainer, typeName, type Value } from "./tree";

@@ -1,4 +1,4 @@
-import { plural } from "../format";
+import { plural } from "../text/format";
 import { type Atom, type Container, type Frame, isAtom, numberText, shortName, type Value } from "./tree";
 import { type Layout, type Leaf, pythonBrackets, type Spelling, write } from "./write";
 

@@ -1,4 +1,4 @@
-import { formatCount } from "../format";
+import { formatCount } from "../text/format";
 import { type Column, DecodeError, type Frame, forEachContainer, mapping, type Value } from "./tree";
 
 const MAX_CELLS = 2_000_000;

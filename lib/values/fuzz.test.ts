@@ -1,12 +1,12 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { runJob } from "../decoding/run-job";
+import { summarizeValue } from "../decoding/summary";
 import { decodeValue } from "./decode";
 import { display } from "./display";
 import { RECORDED } from "./fixtures/recorded";
 import { parseJson } from "./json";
 import { jsonText } from "./json-text";
-import { runJob } from "./run-job";
-import { summarizeValue } from "./summary";
 import { DecodeError } from "./tree";
 import { type Decoded, unpackDecoded } from "./wire";
 

@@ -1,5 +1,5 @@
 /** The exact order of numbers, times and durations, from the text that shows them. */
-import { compare } from "../compare";
+import { compare } from "../text/compare";
 
 const DECIMAL = /^([+-]?)(?=\.?\d)(\d*)\.?(\d*)(?:e([+-]?\d+))?$/i;
 const INFINITY = /^[+-]?inf(inity)?$/i;

@@ -1,4 +1,4 @@
-import { escapeRegExp } from "../text";
+import { escapeRegExp } from "../text/text";
 
 /** Matches a text literally, in any case and any script. */
 export function literalPattern(needle: string): RegExp {

@@ -1,4 +1,4 @@
-import { UNMAPPED, type XcomRow } from "../xcom";
+import { UNMAPPED, type XcomRow } from "../airflow/xcom";
 import { quote } from "./display";
 import { type Atom, type Container, isAtom, type Value } from "./tree";
 import { pythonBrackets, type Spelling, write } from "./write";

@@ -1,5 +1,5 @@
 import { AppError } from "../errors";
-import { megabytes } from "../format";
+import { megabytes } from "../text/format";
 
 export type Chunks = AsyncIterable<Uint8Array>;
 

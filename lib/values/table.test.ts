@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { compare } from "../compare";
+import { compare } from "../text/compare";
 import { parseJson } from "./json";
 import { compareMagnitudes, magnitudeOf } from "./magnitude";
 import { literalPattern } from "./match";

@@ -1,5 +1,5 @@
-import { compare } from "../compare";
-import { csvLine } from "../csv";
+import { compare } from "../text/compare";
+import { csvLine } from "../text/csv";
 import { plainText } from "./display";
 import { compareMagnitudes, type Magnitude, magnitudeOf } from "./magnitude";
 import {

@@ -1,4 +1,4 @@
-import { clip } from "../text";
+import { clip } from "../text/text";
 import { type Container, isContainer, type Value } from "./tree";
 
 export type Leaf = Exclude<Value, Container>;

@@ -5,11 +5,11 @@ import { allOf, bytes, nullable, num, text } from "@/db/fields";
 import { read } from "@/db/read";
 import { dagRun } from "@/db/schema/airflow";
 import { tries } from "@/db/schema/relations";
-import { getConfig } from "@/lib/config";
+import { type RunRef, UNMAPPED } from "@/lib/airflow/xcom";
 import { parseRecords } from "@/lib/logs/parse";
+import { getConfig } from "@/lib/settings";
 import { decodeValue } from "@/lib/values/decode";
 import { display } from "@/lib/values/display";
-import { type RunRef, UNMAPPED } from "@/lib/xcom";
 
 /** What a run did, in a form that can be compared between the demo and Airflow 3. */
 export interface ObservedRun {

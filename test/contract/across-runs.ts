@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
-import { compareRuns } from "@/db/queries/compare-runs";
-import { diffXcoms } from "@/db/queries/diff-xcoms";
-import { xcomHistory } from "@/db/queries/xcom-history";
 import { read } from "@/db/read";
 import { rowAt } from "@/db/xcoms/at-position";
-import { sameValue } from "@/db/xcoms/same-value";
-import { decodeXcomId } from "@/lib/grid/position";
-import { earliestFirst } from "@/lib/history/types";
+import { decodeXcomId } from "@/db/xcoms/position";
+import { compareRuns } from "@/features/history/compare";
+import { diffXcoms } from "@/features/history/diff";
+import { xcomHistory } from "@/features/history/history";
+import { sameValue } from "@/features/history/same-value";
+import { earliestFirst } from "@/features/history/types";
 import type { FixtureName } from "../airflow/record/fixtures";
 import { historyPages, idsOf, rowsOf } from "../support/listing";
 import { hasLoops } from "./run";

@@ -1,9 +1,9 @@
 import { beforeAll, expect, test } from "vitest";
 import { fill } from "@/bench/fill";
 import type { Plan } from "@/bench/shapes";
-import { countStorage } from "@/db/queries/count-storage";
-import { estimateStorage } from "@/db/queries/estimate-storage";
-import type { CountStep } from "@/lib/storage/types";
+import { countStorage } from "@/db/storage/count";
+import { estimateStorage } from "@/db/storage/estimate";
+import type { CountStep } from "@/lib/airflow/storage";
 import { configure, withFixture } from "../support/in-process";
 
 const RUNS = 3000;

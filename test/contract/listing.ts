@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { countXcoms } from "@/db/queries/count-xcoms";
 import { findXcom } from "@/db/queries/find-xcom";
-import { suggestNames } from "@/db/queries/suggest-names";
-import { type NameField, SORT_COLUMNS } from "@/lib/grid/filter";
+import { countXcoms } from "@/db/xcoms/count";
+import { suggestNames } from "@/db/xcoms/suggest";
+import { type NameField, SORT_COLUMNS } from "@/lib/airflow/filter";
+import type { XcomRow } from "@/lib/airflow/xcom";
 import type { ParamChanges } from "@/lib/url";
-import type { XcomRow } from "@/lib/xcom";
 import { type ExpectedXcom, type FixtureName, readExpected } from "../airflow/record/fixtures";
 import { idsOf, pagesOf, requestOf, rowsOf } from "../support/listing";
 

@@ -7,11 +7,11 @@ import { GET as getRun } from "@/app/api/run/route";
 import { GET as getForm } from "@/app/api/trigger/form/route";
 import { GET as listXcoms } from "@/app/api/xcoms/route";
 import { runWithTasks } from "@/db/queries/run-with-tasks";
-import { OPERATOR, withViewer } from "@/lib/auth/viewer";
-import { getConfig } from "@/lib/config";
+import type { DagForm } from "@/features/trigger/form";
 import type { LogPage } from "@/lib/logs/types";
-import type { DagForm } from "@/lib/trigger/form";
+import { getConfig } from "@/lib/settings";
 import { type ParamChanges, withParams } from "@/lib/url";
+import { OPERATOR, withViewer } from "@/lib/viewer";
 import type { FixtureName } from "../airflow/record/fixtures";
 import { mockAirflow } from "../support/mock-airflow";
 

@@ -2,11 +2,11 @@
 import { beforeAll, describe, expect, test } from "vitest";
 import { fill } from "@/bench/fill";
 import type { Plan } from "@/bench/shapes";
-import { countXcoms } from "@/db/queries/count-xcoms";
-import { suggestNames } from "@/db/queries/suggest-names";
 import { read } from "@/db/read";
+import { countXcoms } from "@/db/xcoms/count";
+import type { Cursor } from "@/db/xcoms/position";
 import { scanRows } from "@/db/xcoms/scan";
-import type { Cursor } from "@/lib/grid/position";
+import { suggestNames } from "@/db/xcoms/suggest";
 import type { ParamChanges } from "@/lib/url";
 import { configure, withFixture } from "../support/in-process";
 import { historyPages, pagesOf, requestOf } from "../support/listing";

@@ -1,13 +1,13 @@
 import { expect, onTestFinished, test } from "vitest";
-import { inferredVersion } from "@/db/queries/inferred-version";
-import { findCaller, pullFacts } from "@/db/queries/pull-facts";
-import { OPERATOR, withViewer } from "@/lib/auth/viewer";
-import { getConfig } from "@/lib/config";
-import { parseTaskQuery } from "@/lib/flow/request";
-import type { FindingCode } from "@/lib/pull/answer";
-import { callOf, parsePullQuery } from "@/lib/pull/request";
-import { testPull } from "@/lib/pull/test-pull";
+import { inferredVersion } from "@/db/about";
+import type { FindingCode } from "@/features/pull/answer";
+import { findCaller, pullFacts } from "@/features/pull/facts";
+import { callOf, parsePullQuery } from "@/features/pull/request";
+import { testPull } from "@/features/pull/test-pull";
+import { parseTaskQuery } from "@/features/run/request";
+import { getConfig } from "@/lib/settings";
 import { type ParamChanges, withParams } from "@/lib/url";
+import { OPERATOR, withViewer } from "@/lib/viewer";
 import type { FixtureName } from "../airflow/record/fixtures";
 import { hasLoops, recordedRun } from "./run";
 

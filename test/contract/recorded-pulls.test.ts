@@ -1,8 +1,8 @@
 /** Puts the XComs that real `xcom_pull` calls saw into Airflow's tables, and makes the same calls on them. */
 import { randomUUID } from "node:crypto";
 import { describe, test } from "vitest";
-import { findCaller } from "@/db/queries/pull-facts";
-import { pullLookup } from "@/db/runs/pull-lookup";
+import { findCaller } from "@/features/pull/facts";
+import { pullLookup } from "@/features/pull/lookup";
 import { expectRecordedAnswers, type Recording, readRecording } from "@/lib/pull/fixtures/recording";
 import { execute } from "../support/fixtures";
 import { withFixture } from "../support/in-process";

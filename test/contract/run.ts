@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { listDags } from "@/db/queries/list-dags";
-import { listRuns } from "@/db/queries/list-runs";
+import { listDags } from "@/db/dags";
 import { maskedRunConf } from "@/db/queries/masked-conf";
 import { runFlow } from "@/db/queries/run-flow";
-import { taskDetail } from "@/db/queries/task-detail";
+import { listRuns } from "@/db/runs/list";
+import { taskDetail } from "@/features/run/task-detail";
 import type { RunAddress } from "@/lib/links";
 import { type FixtureName, readExpected } from "../airflow/record/fixtures";
 

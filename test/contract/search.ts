@@ -1,7 +1,7 @@
 import { text } from "node:stream/consumers";
 import { expect, test } from "vitest";
-import { exportXcoms } from "@/db/queries/export-xcoms";
-import { streamStoredValue } from "@/db/queries/stored-value";
+import { streamStoredValue } from "@/db/xcoms/value";
+import { exportXcoms } from "@/features/grid/export";
 import { requestOf, rowsOf } from "../support/listing";
 
 const SEARCHES: [string, string[]][] = [

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { estimateStorage } from "@/db/queries/estimate-storage";
 import { read } from "@/db/read";
-import { usageInRuns } from "@/db/xcoms/usage";
-import { decodeXcomId } from "@/lib/grid/position";
+import { estimateStorage } from "@/db/storage/estimate";
+import { usageInRuns } from "@/db/storage/usage";
+import { decodeXcomId } from "@/db/xcoms/position";
 import { rowsOf } from "../support/listing";
 
 const sumOf = (parts: { bytes: number }[]) => parts.reduce((sum, part) => sum + part.bytes, 0);

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { getJson } from "@/bench/measure";
-import type { XcomPage } from "@/lib/grid/page";
+import type { XcomPage } from "@/features/grid/page";
 import { withParams } from "@/lib/url";
 import { openFixture } from "../support/fixtures";
 import { startProduct } from "../support/product";

@@ -1,7 +1,7 @@
-import type { ChangeResult, Draft } from "@/lib/edit/types";
+import type { ChangeResult, Draft } from "@/features/edit/types";
+import type { XcomRow } from "@/lib/airflow/xcom";
 import type { Problem } from "@/lib/errors";
 import { type ParamChanges, withParams } from "@/lib/url";
-import type { XcomRow } from "@/lib/xcom";
 
 type Answer = Partial<ChangeResult> & { error?: Problem };
 

@@ -1,4 +1,4 @@
-import { type Config, setConfig } from "@/lib/config";
+import { type Config, setConfig } from "@/lib/settings";
 
 /** Points the product's code in this process at a database. */
 export function configure(settings: Partial<Config> & Pick<Config, "databaseUrl">): void {

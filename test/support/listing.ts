@@ -1,10 +1,10 @@
-import { listXcoms } from "@/db/queries/list-xcoms";
-import { xcomHistory } from "@/db/queries/xcom-history";
-import type { ListedRow, XcomPage } from "@/lib/grid/page";
-import { parseGridRequest } from "@/lib/grid/request";
-import { historyQuery } from "@/lib/history/request";
-import type { History } from "@/lib/history/types";
-import { parseQuery } from "@/lib/query";
+import { listXcoms } from "@/features/grid/list";
+import type { ListedRow, XcomPage } from "@/features/grid/page";
+import { parseGridRequest } from "@/features/grid/request";
+import { xcomHistory } from "@/features/history/history";
+import { historyQuery } from "@/features/history/request";
+import type { History } from "@/features/history/types";
+import { parseQuery } from "@/lib/operations/input";
 import { type ParamChanges, withParams } from "@/lib/url";
 
 export const requestOf = (params: ParamChanges) =>

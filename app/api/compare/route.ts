@@ -1,6 +1,6 @@
-import { compareRuns } from "@/db/queries/compare-runs";
-import { compareQuery } from "@/lib/diff/request";
-import { parseQuery } from "@/lib/query";
+import { compareRuns } from "@/features/history/compare";
+import { compareQuery } from "@/features/history/diff-request";
+import { parseQuery } from "@/lib/operations/input";
 import { route } from "../route-helpers";
 
 export const GET = route(compareQuery, ({ query, signal }) =>

@@ -1,6 +1,6 @@
-import { diffXcoms } from "@/db/queries/diff-xcoms";
-import { diffQuery } from "@/lib/diff/request";
-import { parseQuery } from "@/lib/query";
+import { diffXcoms } from "@/features/history/diff";
+import { diffQuery } from "@/features/history/diff-request";
+import { parseQuery } from "@/lib/operations/input";
 import { route } from "../route-helpers";
 
 export const GET = route(diffQuery, ({ query, signal }) => {

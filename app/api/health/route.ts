@@ -1,6 +1,6 @@
 import { databaseStatus } from "@/db/queries/database-status";
-import { getConfig } from "@/lib/config";
 import { AppError, toAppError } from "@/lib/errors";
+import { getConfig } from "@/lib/settings";
 import { route } from "../route-helpers";
 
 export const GET = route(null, async () => {

@@ -1,6 +1,6 @@
-import { xcomHistory } from "@/db/queries/xcom-history";
-import { historyQuery } from "@/lib/history/request";
-import { parseQuery } from "@/lib/query";
+import { xcomHistory } from "@/features/history/history";
+import { historyQuery } from "@/features/history/request";
+import { parseQuery } from "@/lib/operations/input";
 import { route } from "../route-helpers";
 
 export const GET = route(historyQuery, ({ query, signal }) =>

@@ -1,10 +1,10 @@
-import { runMasker } from "@/db/queries/run-masker";
-import { taskLogFacts } from "@/db/queries/task-log-facts";
 import { readDag } from "@/db/read";
-import { requireViewer } from "@/lib/auth/viewer";
-import { getConfig } from "@/lib/config";
-import { openLog } from "@/lib/logs/open";
-import type { LogQuery } from "@/lib/logs/query";
+import { taskLogFacts } from "@/db/runs/tries";
+import { openLog } from "@/features/logs/open";
+import type { LogQuery } from "@/features/logs/query";
+import { runMasker } from "@/features/secrets/run-masker";
+import { getConfig } from "@/lib/settings";
+import { requireViewer } from "@/lib/viewer";
 
 /** The log that a request names, with its masker unless revealed. The caller closes `bytes`. */
 export async function openRequestedLog({ task, attemptId, tryNumber, reveal }: LogQuery) {

@@ -1,8 +1,8 @@
+import { markOf, stillHolds } from "@/features/logs/bytes";
+import { logWindowQuery, parseLogQuery } from "@/features/logs/query";
+import { readWindow } from "@/features/logs/window";
 import { taskLink } from "@/lib/airflow/links";
-import { markOf, stillHolds } from "@/lib/logs/bytes";
-import { logWindowQuery, parseLogQuery } from "@/lib/logs/query";
 import type { LogPage } from "@/lib/logs/types";
-import { readWindow } from "@/lib/logs/window";
 import { airflowSite } from "../../airflow-site";
 import { route } from "../route-helpers";
 import { openRequestedLog } from "./open";

@@ -1,4 +1,4 @@
+import { openApiDescription } from "@/features/api/openapi";
 import { route } from "../route-helpers";
-import { openApiDescription } from "./description";
 
 export const GET = route(null, openApiDescription);

@@ -1,7 +1,7 @@
 import { controlProblem } from "@/app/control";
 import { runWithTasks } from "@/db/queries/run-with-tasks";
-import { parseRunQuery, runQuery } from "@/lib/flow/request";
-import type { RunAnswer } from "@/lib/run";
+import { parseRunQuery, runQuery } from "@/features/run/request";
+import type { RunAnswer } from "@/lib/airflow/run";
 import { airflowSite } from "../../airflow-site";
 import { route } from "../route-helpers";
 

@@ -1,6 +1,6 @@
-import { estimateStorage } from "@/db/queries/estimate-storage";
-import { parseQuery } from "@/lib/query";
-import { storageQuery } from "@/lib/storage/request";
+import { estimateStorage } from "@/db/storage/estimate";
+import { storageQuery } from "@/features/storage/request";
+import { parseQuery } from "@/lib/operations/input";
 import { route } from "../route-helpers";
 
 export const GET = route(storageQuery, ({ query, signal }) =>

@@ -1,6 +1,6 @@
-import { suggestNames } from "@/db/queries/suggest-names";
-import { filterOf, suggestQuery } from "@/lib/grid/request";
-import { parseQuery } from "@/lib/query";
+import { suggestNames } from "@/db/xcoms/suggest";
+import { filterOf, suggestQuery } from "@/features/grid/request";
+import { parseQuery } from "@/lib/operations/input";
 import { route } from "../route-helpers";
 
 export const GET = route(suggestQuery, ({ query, signal }) => {

@@ -1,5 +1,5 @@
-import { changeXcom } from "@/app/xcom-changes";
-import { EDIT_LIMIT, type XcomChange } from "@/lib/edit/types";
+import { changeXcom } from "@/features/edit/change";
+import { EDIT_LIMIT, type XcomChange } from "@/features/edit/types";
 import { AppError } from "@/lib/errors";
 import { type Chunks, capped, chunksOf, collect } from "@/lib/values/stream";
 import { route } from "../route-helpers";

@@ -1,5 +1,5 @@
-import { listXcoms } from "@/db/queries/list-xcoms";
-import { gridQuery, parseGridRequest } from "@/lib/grid/request";
+import { listXcoms } from "@/features/grid/list";
+import { gridQuery, parseGridRequest } from "@/features/grid/request";
 import { route } from "../route-helpers";
 import { changeRoute } from "./change-route";
 

@@ -1,6 +1,6 @@
+import { downloadLog, downloadName } from "@/features/logs/download";
+import { logDownloadQuery, parseLogQuery } from "@/features/logs/query";
 import { AppError } from "@/lib/errors";
-import { downloadLog, downloadName } from "@/lib/logs/download";
-import { logDownloadQuery, parseLogQuery } from "@/lib/logs/query";
 import { bytesResponse, route } from "../../route-helpers";
 import { openRequestedLog } from "../open";
 

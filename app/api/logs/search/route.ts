@@ -1,6 +1,6 @@
+import { logSearchQuery, parseLogQuery } from "@/features/logs/query";
+import { searchLog } from "@/features/logs/search";
 import { AppError } from "@/lib/errors";
-import { logSearchQuery, parseLogQuery } from "@/lib/logs/query";
-import { searchLog } from "@/lib/logs/search";
 import { route } from "../../route-helpers";
 import { openRequestedLog } from "../open";
 

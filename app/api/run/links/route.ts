@@ -1,8 +1,8 @@
 import { route } from "@/app/api/route-helpers";
-import { attemptRegion } from "@/db/queries/task-log-facts";
 import { readDag } from "@/db/read";
+import { attemptRegion } from "@/db/runs/tries";
+import { parseLogQuery, taskLinksQuery } from "@/features/logs/query";
 import { dagLink, runLink, taskLink } from "@/lib/airflow/links";
-import { parseLogQuery, taskLinksQuery } from "@/lib/logs/query";
 import { airflowSite } from "../../../airflow-site";
 
 /** A task's pages in Airflow's own interface. None when its address is not known. */

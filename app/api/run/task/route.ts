@@ -1,5 +1,5 @@
 import { route } from "@/app/api/route-helpers";
-import { taskDetail } from "@/db/queries/task-detail";
-import { parseTaskQuery, taskQuery } from "@/lib/flow/request";
+import { parseTaskQuery, taskQuery } from "@/features/run/request";
+import { taskDetail } from "@/features/run/task-detail";
 
 export const GET = route(taskQuery, ({ query }) => taskDetail(parseTaskQuery(query)));

@@ -1,4 +1,4 @@
-import { countStorage } from "@/db/queries/count-storage";
+import { countStorage } from "@/db/storage/count";
 import { toAppError } from "@/lib/errors";
 import { toWebStream } from "@/lib/values/stream";
 import { route } from "../../route-helpers";

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { requireControl } from "@/app/control";
 import { MAX_LISTED_DAGS, triggerableDags } from "@/db/queries/triggerable-dags";
-import { parseQuery } from "@/lib/query";
+import { parseQuery } from "@/lib/operations/input";
 import { route } from "../../route-helpers";
 
 const parameters = z.object({ has: z.string().trim().max(250).optional() });

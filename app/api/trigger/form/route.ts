@@ -1,7 +1,7 @@
 import { requireControl } from "@/app/control";
 import { dagForm } from "@/db/queries/dag-form";
-import { runQuery } from "@/lib/flow/request";
-import { parseQuery } from "@/lib/query";
+import { runQuery } from "@/features/run/request";
+import { parseQuery } from "@/lib/operations/input";
 import { route } from "../../route-helpers";
 
 const parameters = runQuery.partial({ run: true });

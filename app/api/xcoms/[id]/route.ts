@@ -1,7 +1,7 @@
 import { route } from "@/app/api/route-helpers";
+import { valueQuery } from "@/features/value/request";
+import { valueText } from "@/features/value/serve";
 import { TEXT_LIMIT } from "@/lib/values/limits";
-import { valueQuery } from "@/lib/values/request";
-import { valueText } from "@/lib/values/serve";
 import { changeRoute } from "../change-route";
 import { type ValueRoute, valueRequest } from "./value-request";
 

@@ -1,13 +1,13 @@
 import type { ApiRequest } from "@/app/api/route-helpers";
 import { findXcom } from "@/db/queries/find-xcom";
-import { streamStoredValue } from "@/db/queries/stored-value";
-import { getConfig } from "@/lib/config";
+import { streamStoredValue } from "@/db/xcoms/value";
+import { valueQuery } from "@/features/value/request";
+import type { OpenValue } from "@/features/value/serve";
+import { findObject, openObject } from "@/features/value/store/open";
+import type { Masking } from "@/lib/decoding/jobs";
 import { AppError } from "@/lib/errors";
-import { parseQuery, switchParameter } from "@/lib/query";
-import { findObject, openObject } from "@/lib/store/open";
-import type { Masking } from "@/lib/values/jobs";
-import { valueQuery } from "@/lib/values/request";
-import type { OpenValue } from "@/lib/values/serve";
+import { parseQuery, switchParameter } from "@/lib/operations/input";
+import { getConfig } from "@/lib/settings";
 
 export type ValueRoute = { id: string };
 

@@ -1,6 +1,6 @@
-import { countXcoms } from "@/db/queries/count-xcoms";
-import { filterOf, filterQuery } from "@/lib/grid/request";
-import { parseQuery } from "@/lib/query";
+import { countXcoms } from "@/db/xcoms/count";
+import { filterOf, filterQuery } from "@/features/grid/request";
+import { parseQuery } from "@/lib/operations/input";
 import { route } from "../../route-helpers";
 
 export const GET = route(filterQuery, ({ query, signal }) =>

@@ -1,6 +1,6 @@
-import { blankDraft } from "@/app/xcom-changes";
-import { runQuery } from "@/lib/flow/request";
-import { parseQuery } from "@/lib/query";
+import { blankDraft } from "@/features/edit/change";
+import { runQuery } from "@/features/run/request";
+import { parseQuery } from "@/lib/operations/input";
 import { route } from "../../route-helpers";
 
 const parameters = runQuery.pick({ dag: true }).partial();

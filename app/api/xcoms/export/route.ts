@@ -1,7 +1,7 @@
-import { exportXcoms } from "@/db/queries/export-xcoms";
-import { EXPORT_FORMATS } from "@/lib/grid/export-formats";
-import { exportQuery, parseGridRequest } from "@/lib/grid/request";
-import { parseQuery } from "@/lib/query";
+import { exportXcoms } from "@/features/grid/export";
+import { EXPORT_FORMATS } from "@/features/grid/export-formats";
+import { exportQuery, parseGridRequest } from "@/features/grid/request";
+import { parseQuery } from "@/lib/operations/input";
 import { peek, toWebStream } from "@/lib/values/stream";
 import { route } from "../../route-helpers";
 

@@ -1,5 +1,5 @@
 import { route } from "@/app/api/route-helpers";
-import { valueContent } from "@/lib/values/serve";
+import { valueContent } from "@/features/value/serve";
 import { toWebStream } from "@/lib/values/stream";
 import { bytesResponse } from "../../../route-helpers";
 import { type ValueRoute, valueRequest, viewerQuery } from "../value-request";

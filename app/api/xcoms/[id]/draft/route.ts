@@ -1,7 +1,7 @@
 import { route } from "@/app/api/route-helpers";
-import { draftOf } from "@/app/xcom-changes";
-import { parseQuery } from "@/lib/query";
-import { revealQuery } from "@/lib/values/request";
+import { draftOf } from "@/features/edit/change";
+import { revealQuery } from "@/features/value/request";
+import { parseQuery } from "@/lib/operations/input";
 import type { ValueRoute } from "../value-request";
 
 export const GET = route<ValueRoute>(revealQuery, ({ params, query }) => {

@@ -1,7 +1,7 @@
 import { route } from "@/app/api/route-helpers";
-import { downloadName } from "@/lib/values/download-name";
-import { valueQuery } from "@/lib/values/request";
-import { valueDownload } from "@/lib/values/serve";
+import { downloadName } from "@/features/value/download-name";
+import { valueQuery } from "@/features/value/request";
+import { valueDownload } from "@/features/value/serve";
 import { toWebStream } from "@/lib/values/stream";
 import { bytesResponse } from "../../../route-helpers";
 import { type ValueRoute, valueRequest } from "../value-request";

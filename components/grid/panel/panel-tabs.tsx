@@ -1,0 +1,44 @@
+"use client";
+
+import dynamic from "next/dynamic";
+import { LazyLogView } from "@/components/logs/lazy-log-view";
+import { Loading } from "@/components/ui/notice";
+import { Tabs } from "@/components/ui/tabs";
+import { useUrlState } from "@/components/ui/use-url-state";
+import { ValueView } from "@/components/value/value-view";
+import type { XcomRow } from "@/lib/airflow/xcom";
+
+const HistoryTab = dynamic(
+  () => import("@/components/history/history-tab").then((module) => module.HistoryTab),
+  {
+    loading: () => <Loading />,
+  },
+);
+
+const TABS = [
+  { id: "value", label: "Value" },
+  { id: "log", label: "Log" },
+  { id: "history", label: "History" },
+] as const;
+
+export function PanelTabs({ row }: { row: XcomRow }) {
+  const [url, setUrl] = useUrlState();
+  const tab = TABS.find(({ id }) => id === url.get("tab")) ?? TABS[0];
+  return (
+    <>
+      <div className="border-b px-1">
+        <Tabs label="Details" tabs={TABS} selected={tab.id} onSelect={(id) => setUrl({ tab: id })} />
+      </div>
+      <div
+        key={row.id + row.timestamp}
+        role="tabpanel"
+        aria-label={tab.label}
+        className="flex min-h-0 flex-1 flex-col"
+      >
+        {tab.id === "value" && <ValueView row={row} />}
+        {tab.id === "history" && <HistoryTab row={row} />}
+        {tab.id === "log" && <LazyLogView task={row} attemptId={row.attemptId} />}
+      </div>
+    </>
+  );
+}

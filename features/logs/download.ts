@@ -1,0 +1,70 @@
+import type { TaskRef } from "@/lib/airflow/xcom";
+import { NEWLINE } from "@/lib/logs/parse";
+import type { LogBytes, LogLine } from "@/lib/logs/types";
+import type { Masker } from "@/lib/secrets/masker";
+import { type Block, blocksAfter } from "./blocks";
+import { logChanged, markOf, stillHolds } from "./bytes";
+import { onScreen, plainLine } from "./text";
+import { shownRecords } from "./window";
+
+/** A block that is parsed is smaller, so that other requests are served in between. */
+const BLOCK_BYTES = { parsed: 2 ** 18, stored: 2 ** 21 };
+
+export interface DownloadOptions {
+  /** `file` is the log as stored; `text` is one readable line for each record. */
+  format: "file" | "text";
+  /** Left out to reveal. */
+  masker?: Masker;
+}
+
+/** Every line, read only as fast as the client takes it. The stream closes the log. */
+export function downloadLog(log: LogBytes, options: DownloadOptions): ReadableStream<Uint8Array> {
+  const asStored = options.format === "file" && !options.masker;
+  const blocks = blocksAfter(log, 0, asStored ? BLOCK_BYTES.stored : BLOCK_BYTES.parsed);
+  let mark: string | undefined;
+  return new ReadableStream({
+    async pull(controller) {
+      try {
+        mark ??= await markOf(log);
+        const { done, value } = await blocks.next();
+        if (!done) return controller.enqueue(asStored ? value.bytes : await render(log, value, options));
+        // The client has most of the file by now, so only a broken connection can tell it.
+        if (!(await stillHolds(log, mark))) throw logChanged();
+        controller.close();
+      } catch (error) {
+        controller.error(error);
+      }
+      await log.close();
+    },
+    cancel: () => log.close(),
+  });
+}
+
+export function downloadName({ dagId, runId, taskId, mapIndex }: TaskRef, tryNumber: number): string {
+  const parts = [dagId, runId, taskId, ...(mapIndex < 0 ? [] : [mapIndex]), `try${tryNumber}`];
+  return `${parts.join("-").replace(/[^\w.-]/g, "_")}.log`;
+}
+
+async function render(log: LogBytes, block: Block, { format, masker }: DownloadOptions): Promise<Buffer> {
+  const { bytes, start, end } = block;
+  const shown = await shownRecords(log, block, { masker });
+  if (format === "text") return Buffer.from(shown.map((line) => `${plainLine(onScreen(line))}\n`).join(""));
+  if (!shown.some((line) => line.masked)) return bytes;
+  return Buffer.concat(
+    shown.map((line, index) => {
+      const stored = bytes.subarray(line.offset - start, (shown[index + 1]?.offset ?? end) - start);
+      if (!line.masked) return stored;
+      // A piece of a very long line has no end of its own.
+      const ending = stored.at(-1) === NEWLINE ? "\n" : "";
+      return Buffer.from(rewrite(line, stored.toString("latin1", 0, 2) === '{"') + ending);
+    }),
+  );
+}
+
+/** A masked record in the format of its neighbours. */
+function rewrite(line: LogLine, structured: boolean): string {
+  const { time, level, origin, message, fields } = line;
+  if (!time) return plainLine(line);
+  if (structured) return JSON.stringify({ timestamp: time, level, event: message, logger: origin, fields });
+  return `[${time}] ${origin ? `{${origin}} ` : ""}${level ? `${level.toUpperCase()} - ` : ""}${message}`;
+}

@@ -1,0 +1,43 @@
+import { NEWLINE, parseRecords } from "@/lib/logs/parse";
+import type { LogBytes, LogLine } from "@/lib/logs/types";
+import { type Masker, replaced } from "@/lib/secrets/masker";
+import { decoded, maskText, secretSpans } from "@/lib/secrets/text";
+import { stripAnsi } from "@/lib/text/text";
+import type { Block } from "./blocks";
+
+/** How much of the log on each side of a block is read with it. */
+const CONTEXT_BYTES = 32 * 2 ** 10;
+
+const textOf = (bytes: Buffer) =>
+  parseRecords(bytes)
+    .map(({ message }) => stripAnsi(message))
+    .join("\n");
+
+/**
+ * A block's records, masked as one text with those around them. A printed key or dict becomes a record for each
+ * line, and a very long line becomes several pieces, so a secret and its name may be in different ones.
+ */
+export async function maskRecords(log: LogBytes, block: Block, records: LogLine[], masker: Masker) {
+  const [before, after] = await Promise.all([
+    log.read(Math.max(0, block.start - CONTEXT_BYTES), block.start),
+    log.read(block.end, block.end + CONTEXT_BYTES),
+  ]);
+  const joint = (bytes: Buffer) => (bytes.at(-1) === NEWLINE ? "\n" : "");
+  const messages = records.map(({ message }) => decoded(message, masker));
+  const lead = textOf(before) + joint(before);
+  const text = lead + messages.join("\n") + joint(block.bytes) + textOf(after);
+  const spans = secretSpans(text, masker);
+
+  let [next, first] = [lead.length, 0];
+  return records.map((record, at): LogLine => {
+    const [start, end] = [next, next + (messages[at]?.length ?? 0)];
+    next = end + 1;
+    while ((spans[first]?.end ?? Infinity) <= start) first++;
+    let last = first;
+    while ((spans[last]?.start ?? Infinity) < end) last++;
+    const changed = last > first || messages[at] !== stripAnsi(record.message);
+    const message = changed ? replaced(text, spans.slice(first, last), start, end) : record.message;
+    const fields = record.fields && maskText(record.fields, masker);
+    return changed || fields !== record.fields ? { ...record, message, fields, masked: true } : record;
+  });
+}

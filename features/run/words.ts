@@ -1,0 +1,44 @@
+import { stateName } from "@/lib/airflow/run";
+import { formatCount, plural } from "@/lib/text/format";
+import type { DefinitionSource, TaskSummary } from "./types";
+
+/** What a node folds: `1,000 mapped: 2 failed, 998 success`. Empty for a task with one plain instance. */
+export function foldedWords({ instances, lastIndex, iterations, states }: TaskSummary): string {
+  if (lastIndex < 0 && !iterations) return "";
+  const loops = iterations && plural(iterations.last - iterations.first + 1, "iteration");
+  const size =
+    lastIndex < 0
+      ? loops
+      : loops
+        ? `${loops}, ${plural(instances, "instance")}`
+        : `${formatCount(instances)} mapped`;
+  const parts = states.map(({ state, count }) => `${formatCount(count)} ${stateName(state)}`);
+  return states.length > 1 ? `${size}: ${parts.join(", ")}` : `${size}`;
+}
+
+export function gapWords({ count, ranges }: NonNullable<TaskSummary["gaps"]>): string {
+  if (ranges.length === 0) return `no value in ${plural(count, "instance")}`;
+  const rest = count - ranges.reduce((sum, [from, to]) => sum + to - from + 1, 0);
+  const listed = ranges.map(([from, to]) => (from === to ? from : `${from}–${to}`)).join(", ");
+  return `no value at ${listed}${rest > 0 ? ` and ${formatCount(rest)} more` : ""}`;
+}
+
+export function durationWords(start: string | null, end: string | null): string {
+  if (!start || !end) return "";
+  const seconds = Math.max(0, Date.parse(end) - Date.parse(start)) / 1000;
+  if (seconds < 60) return `${seconds.toFixed(1)} s`;
+  const minutes = Math.floor(seconds / 60);
+  return minutes < 60
+    ? `${minutes} min ${Math.floor(seconds % 60)} s`
+    : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+}
+
+const NOT_RECORDED = "Airflow records no pulls, so a pull inside a Python function is not shown.";
+
+export const SOURCE_WORDS: Record<DefinitionSource, string> = {
+  ran: `Edges are read from the definition of the DAG version that ran. ${NOT_RECORDED}`,
+  mixed: `This run spans several versions of the DAG. Edges are read from the definition of the last that ran. ${NOT_RECORDED}`,
+  latest: `Edges are read from the DAG's latest definition, the only one kept for this run; it may have changed since. ${NOT_RECORDED}`,
+  missing:
+    "Airflow holds no readable definition of this DAG, so there are no edges. `airflow dags reserialize` writes one.",
+};

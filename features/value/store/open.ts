@@ -1,0 +1,54 @@
+import { pipeline, Readable } from "node:stream";
+import { createGunzip } from "node:zlib";
+import { damagedArchive, expandsTooFar } from "@/lib/decoding/decompress";
+import { runJob } from "@/lib/decoding/run-job";
+import { AppError, isAppError } from "@/lib/errors";
+import { parseJson } from "@/lib/values/json";
+import { EXPANSION_LIMIT, VIEW_LIMIT } from "@/lib/values/limits";
+import { type Chunks, capped, chunksOf, collect, take } from "@/lib/values/stream";
+import type { OpenValue } from "../serve";
+import { readFromFolder } from "./folder";
+import { locateInStore, type StoredObject } from "./reference";
+import { readFromS3 } from "./s3";
+
+const MAX_REFERENCE_BYTES = 4096;
+const COMPRESSED = /\.(gz|bz2|zip|xz|lzma|zst|lz4|sz|snappy)$/;
+
+/** The object that an XCom's stored bytes refer to, if it is one in the store. */
+export async function findObject(open: OpenValue, store: string | undefined): Promise<StoredObject | null> {
+  if (!store) return null;
+  const text = String(await collect(take(open(MAX_REFERENCE_BYTES), MAX_REFERENCE_BYTES)));
+  try {
+    const value = parseJson(text);
+    return typeof value === "string" ? locateInStore(value, store) : null;
+  } catch {
+    return null;
+  }
+}
+
+function readObject(object: StoredObject): Chunks {
+  if (object.scheme === "file") return readFromFolder(object);
+  if (object.scheme === "s3") return readFromS3(object);
+  const message = `Values can be loaded from a folder or S3, not from ${object.scheme}://. Mount the store as a folder, or read it directly.`;
+  throw new AppError("unsupported_store", message, 422);
+}
+
+async function* gunzip(chunks: Chunks): Chunks {
+  try {
+    // A failure on either side surfaces in the loop over the result.
+    const expanded = pipeline(Readable.from(chunks), createGunzip({ chunkSize: 64 * 1024 }), () => {});
+    yield* capped(expanded, EXPANSION_LIMIT, expandsTooFar);
+  } catch (error) {
+    throw isAppError(error) ? error : damagedArchive();
+  }
+}
+
+/** Gives the JSON text that Airflow wrote to the object. */
+export async function openObject(object: StoredObject): Promise<OpenValue> {
+  const [suffix] = COMPRESSED.exec(object.segments.at(-1) ?? "") ?? [];
+  if (!suffix) return () => readObject(object);
+  if (suffix === ".gz") return () => gunzip(readObject(object));
+  const load = async () => ({ bytes: await collect(capped(readObject(object), VIEW_LIMIT, expandsTooFar)) });
+  const bytes = await runJob("decompress", load, suffix);
+  return () => chunksOf(bytes);
+}

@@ -1,0 +1,19 @@
+import type { Diff } from "../diff/types";
+import { diffStored, type KeyedValue } from "./diff";
+import { runJob } from "./run-job";
+import { needsDecoding } from "./whole";
+
+const INLINE_BYTES = 16 * 1024;
+
+const isLight = (bytes: Uint8Array) => bytes.length <= INLINE_BYTES && !needsDecoding(bytes);
+
+/** The difference of two whole values, without holding up other requests. */
+export function diffWhole(
+  before: KeyedValue,
+  after: KeyedValue,
+  sensitiveNames: readonly string[],
+): Promise<Diff> {
+  return isLight(before.bytes) && isLight(after.bytes)
+    ? diffStored(before, before.key, after, sensitiveNames)
+    : runJob("diff", () => before, before.key, after, sensitiveNames);
+}

@@ -1,0 +1,79 @@
+import { MASK } from "../secrets/mask";
+import { Masker } from "../secrets/masker";
+import { maskXcom } from "../secrets/tree";
+import { clip } from "../text/text";
+import { decodeValue, isPickle, type StoredValue } from "../values/decode";
+import { display } from "../values/display";
+import { jsonText } from "../values/json-text";
+import { TEXT_LIMIT } from "../values/limits";
+import { readFrames } from "../values/parquet";
+import { DecodeError, forEachContainer, isUnread } from "../values/tree";
+import { type Decoded, packDecoded } from "../values/wire";
+import { decompressWhole } from "./decompress";
+import { diffStored } from "./diff";
+import { damagedText, testTree, type ValueTest } from "./summary";
+
+/** What to mask by. Null once the user has asked to reveal. */
+export type Masking = { key: string; sensitiveNames: readonly string[] } | null;
+
+export interface ValueText {
+  text: string;
+  truncated: boolean;
+  problem?: string;
+}
+
+async function decode(stored: StoredValue, masking: Masking): Promise<Decoded> {
+  const masker = new Masker(masking?.sensitiveNames ?? []);
+  const pickled = isPickle(stored.bytes);
+  try {
+    const value = decodeValue(stored);
+    if (!stored.tail) await readFrames(value);
+    return {
+      value: masking ? maskXcom(value, masking.key, masker) : value,
+      pickled,
+      masked: masker.found > 0,
+    };
+  } catch (error) {
+    const problem = error instanceof DecodeError ? error.message : "It is damaged.";
+    const start = stored.bytes.subarray(0, TEXT_LIMIT);
+    return {
+      value: damagedText(start, masking?.key ?? "", masker),
+      pickled,
+      masked: masking !== null,
+      problem,
+    };
+  }
+}
+
+/** Work whose cost depends on the value. `runJob` does it in a process of its own. */
+export const JOBS = {
+  async tree(stored: StoredValue, masking: Masking): Promise<Uint8Array> {
+    return Buffer.from(packDecoded(await decode(stored, masking)));
+  },
+
+  async text(stored: StoredValue, masking: Masking): Promise<ValueText> {
+    const { value, problem } = await decode(stored, masking);
+    const text = problem ? clip(String(value), TEXT_LIMIT) : display(value, { limit: TEXT_LIMIT });
+    return { text, truncated: text.length > TEXT_LIMIT || stored.tail !== undefined, problem };
+  },
+
+  async json(stored: StoredValue, masking: Masking) {
+    const { value, masked, problem } = await decode(stored, masking);
+    let complete = !problem;
+    forEachContainer(value, (part) => {
+      complete &&= !isUnread(part);
+    });
+    return { text: jsonText(value), masked, complete };
+  },
+
+  async test(stored: StoredValue, masking: Masking, test: ValueTest) {
+    const { value, masked, problem } = await decode(stored, masking);
+    return testTree(value, masked && (!problem || String(value).includes(MASK)), test);
+  },
+
+  diff: diffStored,
+
+  decompress: ({ bytes }: StoredValue, suffix: string) => decompressWhole(bytes, suffix),
+};
+
+export type Jobs = typeof JOBS;
