@@ -4,7 +4,9 @@ const NEEDS_SERVER = "**/*.server.test.ts";
 const IGNORED = ["node_modules", ".next", ".airflow", ".cache", "dist"];
 
 export default defineConfig(({ mode }) => ({
-  resolve: { alias: { "@": import.meta.dirname } },
+  resolve: {
+    alias: { "@": import.meta.dirname, "server-only": `${import.meta.dirname}/scripts/server-only.ts` },
+  },
   test: {
     include: mode === "servers" ? [NEEDS_SERVER] : ["**/*.test.ts"],
     exclude: mode === "servers" ? IGNORED : [...IGNORED, NEEDS_SERVER],

@@ -1,5 +1,5 @@
-import { closeDatabase } from "@/db/read";
 import type { FixtureName } from "@/test/airflow/record/fixtures";
+import { disconnect } from "@/test/support/context";
 import { execute, loadDump, openFixture } from "@/test/support/fixtures";
 import { fill } from "./fill";
 import { planOf, type Shape } from "./shapes";
@@ -33,5 +33,5 @@ export async function filledDatabase(
     await fill(url, planOf(shape, xcoms));
     await execute(url, "create table bench_finished (id int)");
   }
-  return { url, close: closeDatabase };
+  return { url, close: disconnect };
 }

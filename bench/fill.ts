@@ -1,9 +1,9 @@
 /** Grows a recorded Airflow database by a plan, on any layout and engine. Columns not planned are copied from a recorded row. */
+
 import { sql } from "drizzle-orm";
-import type { Engine } from "@/db/dialects/dialect";
 import { text } from "@/db/fields";
-import { closeDatabase, read } from "@/db/read";
-import { configure } from "@/test/support/configure";
+import type { Engine } from "@/lib/engine";
+import { configure, disconnect, read } from "@/test/support/context";
 import { execute } from "@/test/support/fixtures";
 import type { Plan, Style } from "./shapes";
 
@@ -58,7 +58,7 @@ function staging(table: string, columns: string, rows: (string | number)[][]): s
 }
 
 async function describe(databaseUrl: string, embedded: boolean) {
-  configure({ databaseUrl, demo: embedded });
+  configure({ databaseUrl, embedded });
   const found = await read(async ({ dialect, layout, select }) => {
     const catalog = dialect.columnsOf(["dag", "dag_run", "task_instance", "xcom", "xcom_v2"]);
     const columns = await select(
@@ -67,7 +67,7 @@ async function describe(databaseUrl: string, embedded: boolean) {
     );
     return { engine: dialect.engine, layout, columns };
   });
-  await closeDatabase();
+  await disconnect();
   return found;
 }
 

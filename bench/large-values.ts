@@ -3,12 +3,12 @@
 import { cpus } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "playwright";
-import type { XcomRow } from "@/lib/airflow/xcom";
+import type { XcomRow } from "@/lib/airflow/models";
 import { browserOptions } from "@/test/support/browser";
 import { execute, openFixture } from "@/test/support/fixtures";
 import { startProduct } from "@/test/support/product";
 import { startPostgres } from "@/test/support/servers/postgres";
-import { drain as drainUrl, duration, residentMegabytes, timed } from "./measure";
+import { drain as drainUrl, duration, getJson, inTurn, residentMegabytes, table, timed } from "./measure";
 
 const USERS = 5;
 /** Each record is about 100 bytes of JSON. */
@@ -26,6 +26,7 @@ await execute(fixture.databaseUrl, replaceValue("zero", 20) + replaceValue("fals
 const product = await startProduct(["--database-url", fixture.databaseUrl]);
 const browser = await chromium.launch(browserOptions.launchOptions);
 
+const printRow = table("Large values", "Case", "Median", "Peak memory", "Slowest other request");
 const drain = (path: string) => drainUrl(product.url + path);
 
 /** Reports the median of some runs, with the peak memory and the slowest answer to another user meanwhile. */
@@ -38,18 +39,15 @@ async function measure(name: string, runs: number, work: () => Promise<number>):
     for (; running; await sleep(100))
       slowest = Math.max(slowest, await timed(() => drain("/api/xcoms?key=hello")));
   })();
-  const times: number[] = [];
-  while (times.length < runs) times.push(await work());
+  const [timing] = await inTurn([work], runs - 1, Infinity);
   running = false;
   clearInterval(sampler);
   await otherUser;
-  const median = times.sort((a, b) => a - b)[runs >> 1];
-  console.log(`| ${name} | ${duration(median ?? 0)} | ${Math.round(peak)} MB | ${duration(slowest)} |`);
+  printRow(name, duration(timing?.median ?? 0), `${Math.round(peak)} MB`, duration(slowest));
 }
 
-async function rowOf(key: string): Promise<XcomRow> {
-  return (await (await fetch(`${product.url}/api/xcoms?key=${key}`)).json()).rows[0];
-}
+const rowOf = async (key: string) =>
+  (await getJson<{ rows: [XcomRow] }>(`${product.url}/api/xcoms?key=${key}`)).rows[0];
 
 try {
   const page = await browser.newPage({ viewport: browserOptions.viewport });
@@ -73,7 +71,7 @@ try {
   console.log(
     `${cpus().length} × ${cpus()[0]?.model}. Sizes: ${await drain(raw(medium))} and ${await drain(raw(huge))} bytes.`,
   );
-  console.log("| Case | Median | Peak memory | Slowest other request |\n|---|---|---|---|");
+
   await measure("Page without a large value", 9, () => timed(() => page.goto(`${product.url}/?key=none`)));
   await measure("Page holding 100 MB", 9, () => timed(() => page.goto(`${product.url}/?key=false`)));
   await measure("20 MB list, first screen", 5, () => open('"sensor 1"'));

@@ -1,8 +1,10 @@
 /** `npm run bench:logs`: a 1 GB log against a 10 KB one. Needs Linux, for the server's peak memory, and 1 GB of disk. */
+
 import { open, readFile } from "node:fs/promises";
 import { chromium } from "@playwright/test";
-import { logQuery } from "@/lib/links";
-import type { LogMatches, LogPage } from "@/lib/logs/types";
+import type { LogMatches, LogPage } from "@/features/logs/models";
+import { logParams } from "@/lib/links";
+import { withParams } from "@/lib/url";
 import { browserOptions } from "@/test/support/browser";
 import { startOnFixture } from "@/test/support/test";
 import { duration, inTurn, ratio, timed, withSpread } from "./measure";
@@ -18,12 +20,15 @@ const get = async <T>(path: string): Promise<T> => (await fetch(product.url + pa
 
 /** Replaces a recorded task's log with one of about this size. */
 async function writeLog(taskId: string, bytes: number): Promise<string> {
-  const query = logQuery({
-    dagId: "dag_xcom",
-    runId: "manual__2026-11-01T00:00:00+00:00",
-    taskId,
-    mapIndex: -1,
-  });
+  const query = withParams(
+    "",
+    logParams({
+      dagId: "dag_xcom",
+      runId: "manual__2026-11-01T00:00:00+00:00",
+      taskId,
+      mapIndex: -1,
+    }),
+  ).slice(1);
   const file = await open((await get<LogPage>(`/api/logs?${query}`)).source?.location ?? "", "w");
   await file.write(record("a needle"));
   for (let written = 0, row = 0; written < bytes; ) {

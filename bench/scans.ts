@@ -1,5 +1,5 @@
 /** The product against one plain SQL scan of the table. */
-import type { XcomPage } from "@/features/grid/page";
+import type { XcomPage } from "@/features/grid/models";
 import { execute } from "@/test/support/fixtures";
 import { duration, inTurn, request, type Trial, table, timed, withSpread } from "./measure";
 import { flatRequests } from "./scenarios";

@@ -1,4 +1,5 @@
-import { encodeCursor } from "@/db/xcoms/position";
+import { toPlace } from "@/db/xcoms/position";
+import { encodeCursor } from "@/features/grid/cursor";
 import type { ParamChanges } from "@/lib/url";
 import type { Plan, RunPlan } from "./shapes";
 import type { Site } from "./site";
@@ -39,7 +40,9 @@ export function gridScenarios(plan: Plan): Record<string, ParamChanges> {
   const { largest, small, middle, mapped, deep, longAgo } = landmarks(plan);
   return {
     "First page": {},
-    "A page 500,000 rows in": { cursor: encodeCursor({ backward: false, runPk: deep.pk }) },
+    "A page 500,000 rows in": {
+      cursor: encodeCursor({ backward: false, place: toPlace({ runPk: deep.pk }) }),
+    },
     "Largest DAG": { dag: largest.dagId },
     "Small DAG": { dag: small.dagId },
     "Dormant DAG": { dag: "retired_report" },

@@ -1,7 +1,7 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { XcomPage } from "@/features/grid/page";
+import type { XcomPage } from "@/features/grid/models";
 import { type ParamChanges, withParams } from "@/lib/url";
 import { type Product, startProduct } from "@/test/support/product";
 import { type Dataset, filledDatabase } from "./databases";

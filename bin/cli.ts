@@ -2,19 +2,20 @@
 import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
 import { AppError, toAppError } from "@/lib/errors";
-import { OPERATOR, withViewer } from "@/lib/viewer";
+import { OPERATOR } from "@/lib/viewer";
 import manifest from "../package.json" with { type: "json" };
 import { copyExamples } from "./copy-examples";
 import { HELP, parseCommandLine } from "./options";
 import { openData, serve } from "./serve";
-import { resolveSettings, type Settings } from "./settings";
+import type { Setup } from "./settings";
+import { resolveSettings } from "./settings";
 
 process.env.XCOM_BROWSER_PACKAGE_ROOT = dirname(dirname(fileURLToPath(import.meta.url)));
 
-async function check(settings: Settings): Promise<void> {
-  const [{ findings }, close] = await openData(settings, () => import("@/features/status/findings"));
-  const found = await withViewer(OPERATOR, findings);
-  await close();
+async function check(settings: Setup): Promise<void> {
+  const [{ findings }, assembly] = await openData(settings, () => import("@/features/status/findings"));
+  const found = await findings(assembly.contextFor(OPERATOR));
+  await assembly.close();
   for (const { state, subject, detail } of found)
     console.log(`${state.padEnd(8)}${subject.padEnd(12)}${detail}`);
   if (found.some(({ state }) => state === "failed")) process.exitCode = 1;

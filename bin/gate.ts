@@ -1,9 +1,11 @@
 /** Stands in front of Next when sign-in is on, and says whom each request is for. */
+
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { text } from "node:stream/consumers";
 import { stringifySetCookie } from "cookie";
-import { countDags } from "@/db/queries/count-dags";
-import { withoutPlace } from "@/db/read";
+import { countDags } from "@/db/dags";
+import type { Database } from "@/db/read";
+import { Reader } from "@/db/read";
 import {
   credentialsInForm,
   credentialsInHeader,
@@ -16,12 +18,21 @@ import {
 import { SessionCookies } from "@/features/auth/session";
 import { AppError, toAppError } from "@/lib/errors";
 import { withParams } from "@/lib/url";
-import { NOBODY, notSignedIn, OPERATOR, type Viewer, withViewer } from "@/lib/viewer";
+import { NOBODY, notSignedIn, OPERATOR, refusedViewer, SIGNED_OUT, type Viewer } from "@/lib/viewer";
 import { Accounts, isRefusal } from "@/rest/accounts/accounts";
+import type { AirflowClient } from "@/rest/client";
 import { overTls, refuse } from "./request-guard";
 import type { SignInSettings } from "./sign-in-settings";
 
 export type Handler = (request: IncomingMessage, response: ServerResponse) => unknown;
+export type Serve = (
+  request: IncomingMessage,
+  response: ServerResponse,
+  viewer: Viewer,
+  client?: AirflowClient,
+) => unknown;
+
+type Visitor = Viewer & { client?: AirflowClient };
 
 const OPEN_PATHS = /^\/(sign-in|icon\.svg|_next\/static(\/[\w~@%[\]-][\w.~@%[\]-]*)+)$/;
 const MAX_FORM_BYTES = 32 * 1024;
@@ -36,15 +47,15 @@ const problemCookie = (problem: string) =>
 
 const EXPIRED = "Your sign-in has expired, or Airflow no longer accepts it. Sign in again.";
 
-/** While Airflow or the database is down, someone stays signed in, and all that they ask for fails with the cause. */
-function unverified(name: string, outage: AppError): Viewer {
-  const fail = () => Promise.reject(outage);
-  return { name, scope: fail, mayReadLogs: fail };
-}
-
-export function behindSignIn(app: Handler, { secret, airflowUrl, publicUrl }: SignInSettings): Handler {
+export function behindSignIn(
+  app: Serve,
+  { secret, airflowUrl, publicUrl }: SignInSettings,
+  database: Database,
+): Handler {
   const accounts = new Accounts(airflowUrl, () =>
-    withViewer(OPERATOR, countDags).catch((error) => Promise.reject(withoutPlace(toAppError(error)))),
+    new Reader(database, OPERATOR)
+      .read("all", countDags)
+      .catch((error) => Promise.reject(database.withoutPlace(toAppError(error)))),
   );
   const sessions = new SessionCookies(secret, airflowUrl);
 
@@ -95,7 +106,7 @@ export function behindSignIn(app: Handler, { secret, airflowUrl, publicUrl }: Si
   }
 
   /** The cookie comes first, because a proxy may add an Authorization header of its own. */
-  async function identify(request: IncomingMessage, response: ServerResponse): Promise<Viewer> {
+  async function identify(request: IncomingMessage, response: ServerResponse): Promise<Visitor> {
     const session = await sessionOf(request);
     if (!session) {
       const credentials = credentialsInHeader(request.headers.authorization);
@@ -109,7 +120,8 @@ export function behindSignIn(app: Handler, { secret, airflowUrl, publicUrl }: Si
         session.hasEnded() ? Promise.reject(notSignedIn()) : account.scope(needed);
       return { ...account, scope, name: session.name };
     } catch (error) {
-      if (!isRefusal(error)) return unverified(session.name, toAppError(error));
+      // While Airflow or the database is down, someone stays signed in, and is told the cause.
+      if (!isRefusal(error)) return refusedViewer(() => toAppError(error), session.name);
       response.setHeader("set-cookie", await sessions.write(undefined, isSecure(request)));
       throw new AppError("sign_in_expired", EXPIRED, 401);
     }
@@ -118,10 +130,10 @@ export function behindSignIn(app: Handler, { secret, airflowUrl, publicUrl }: Si
   return async (request, response) => {
     const path = request.url?.split("?")[0] ?? "";
     const reads = request.method === "GET" || request.method === "HEAD";
-    const serve = (viewer?: Viewer) => withViewer(viewer, () => app(request, response));
-    let viewer: Viewer;
+    const serve = (viewer: Visitor) => app(request, response, viewer, viewer.client);
+    let viewer: Visitor;
     try {
-      if (reads && OPEN_PATHS.test(path)) return serve();
+      if (reads && OPEN_PATHS.test(path)) return serve(SIGNED_OUT);
       if (reads && path === "/api/health") return serve(NOBODY);
       if (reads && path === SESSION_PATH)
         return response

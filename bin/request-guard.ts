@@ -1,12 +1,13 @@
 import type { IncomingHttpHeaders, ServerResponse } from "node:http";
 import { ACTION_REFUSAL } from "@/lib/action-refusal";
 import { AppError } from "@/lib/errors";
+import type { ErrorCode } from "@/lib/problem";
 
 export const isLoopback = (host: string) => /^(localhost|127(\.\d{1,3}){3}|::1|\[::1\])$/.test(host);
 
 const PROXY_HEADERS = ["forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip"];
 
-const forbidden = (code: string, message: string) => new AppError(code, message, 403);
+const forbidden = (code: ErrorCode, message: string) => new AppError(code, message, 403);
 
 /**
  * Loopback keeps other machines out, but not other sites open in the user's browser:

@@ -2,34 +2,34 @@ import { once } from "node:events";
 import { setFlagsFromString } from "node:v8";
 import { openDataFolder } from "@/demo/data-folder";
 import { attempt } from "@/lib/errors";
-import { setConfig } from "@/lib/settings";
 import { shellWord } from "@/lib/text/shell";
-import { OPERATOR, withViewer } from "@/lib/viewer";
+import { OPERATOR } from "@/lib/viewer";
 import { findAirflowHome } from "./airflow-home/settings";
+import type { Assembly } from "./assemble";
 import { startServer } from "./server";
-import type { Settings } from "./settings";
+import type { Setup } from "./settings";
 
-/** Loads `alongside` while the demo's database starts. Resolves to its result, and the function that closes the data. */
+/** Loads `alongside` while the demo's database starts. */
 export async function openData<T>(
-  { config, dataDir }: Settings,
+  { config, dataDir }: Setup,
   alongside: () => Promise<T>,
-): Promise<[T, () => Promise<void>]> {
-  if (config.databaseUrl) {
-    setConfig({ ...config, databaseUrl: config.databaseUrl, demo: false });
-    return [await alongside(), (await import("@/db/read")).closeDatabase];
-  }
-  const folder = await openDataFolder(dataDir, console.log);
-  const demo = import("@/demo/start");
-  const [loaded, { startDemo }] = await Promise.all([alongside(), demo, folder.database]);
-  return [loaded, await startDemo(folder, config)];
+): Promise<[T, Assembly]> {
+  const folder = config.databaseUrl ? undefined : await openDataFolder(dataDir, console.log);
+  const [loaded, { assemble }, demo] = await Promise.all([
+    alongside(),
+    import("./assemble"),
+    folder && import("@/demo/start"),
+    folder?.database,
+  ]);
+  return [loaded, assemble(config, folder && (await demo?.startDemo(folder)))];
 }
 
-async function greet({ config, signIn }: Settings, url: string): Promise<void> {
+async function greet({ config, signIn }: Setup, assembly: Assembly, url: string): Promise<void> {
   for (const notice of config.notices) console.warn(notice);
   if (config.databaseUrl) {
     // The database may come up later, so its failure is reported and the pages show it too.
-    const { databaseStatus } = await import("@/db/queries/database-status");
-    const status = await attempt(() => withViewer(OPERATOR, databaseStatus));
+
+    const status = await attempt(() => assembly.contextFor(OPERATOR).source.status(true));
     if (!status.ok) console.error(status.error.message);
   }
   if (signIn && !signIn.publicUrl?.startsWith("https:"))
@@ -43,15 +43,15 @@ async function greet({ config, signIn }: Settings, url: string): Promise<void> {
   console.log(`XCom Browser${config.databaseUrl ? "" : " (demo)"} is ready at ${url}`);
 }
 
-export async function serve(settings: Settings): Promise<void> {
+export async function serve(settings: Setup): Promise<void> {
   // On a machine with much memory, V8 would let garbage reach four times the live heap before collecting it.
   setFlagsFromString("--heap-growing-percent=50");
   const server = await startServer(settings);
-  const [open, closeData] = await openData(settings, server.loadApp);
+  const [open, assembly] = await openData(settings, server.loadApp);
   const stopped = Promise.race([once(process, "SIGTERM"), once(process, "SIGINT")]);
-  open();
-  await greet(settings, server.url);
+  open(assembly);
+  await greet(settings, assembly, server.url);
   await stopped;
   await server.close();
-  await closeData();
+  await assembly.close();
 }

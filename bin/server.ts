@@ -5,11 +5,15 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { AppError } from "@/lib/errors";
+import { handover } from "@/lib/operations/handover";
+import { OPERATOR } from "@/lib/viewer";
 import { packageRoot } from "@/lib/workers";
+import type { Assembly } from "./assemble";
+import type { Serve } from "./gate";
 import { behindSignIn, type Handler } from "./gate";
 import { otherAccount } from "./peer-account";
 import { foreignRequest, refuse } from "./request-guard";
-import type { Settings } from "./settings";
+import type { Setup } from "./settings";
 
 const DEVELOPMENT = process.env.XCOM_BROWSER_DEV === "1";
 const DRAIN_MS = 2000;
@@ -50,7 +54,7 @@ function listenFailure(error: NodeJS.ErrnoException, host: string, port: number)
 }
 
 /** Takes the port at once, so that a clash shows before any slow step. Requests wait until `open` is called. */
-export async function startServer({ host, port, signIn, config }: Settings) {
+export async function startServer({ host, port, signIn, config }: Setup) {
   let open: (handler: Handler) => void = () => {};
   const opened = new Promise<Handler>((resolve) => {
     open = resolve;
@@ -73,7 +77,7 @@ export async function startServer({ host, port, signIn, config }: Settings) {
   return {
     url: `http://${host.includes(":") ? `[${host}]` : host}:${bound}`,
     /** Resolves to the function that lets requests through. */
-    async loadApp(): Promise<() => void> {
+    async loadApp(): Promise<(assembly: Assembly) => void> {
       Object.assign(process.env, {
         NEXT_TELEMETRY_DISABLED: "1",
         NODE_ENV: DEVELOPMENT ? "development" : "production",
@@ -89,7 +93,18 @@ export async function startServer({ host, port, signIn, config }: Settings) {
       });
       await app.prepare();
       const handler = app.getRequestHandler();
-      return () => open(signIn ? behindSignIn(handler, signIn) : handler);
+      return (assembly) => {
+        const serve: Serve = (request, response, viewer, client) => {
+          const left = new AbortController();
+          response.once("close", () => response.writableFinished || left.abort());
+          return handover.run(assembly.contextFor(viewer, left.signal, client), handler, request, response);
+        };
+        open(
+          signIn
+            ? behindSignIn(serve, signIn, assembly.database)
+            : (...exchange) => serve(...exchange, OPERATOR),
+        );
+      };
     },
     async close(): Promise<void> {
       const cutOff = setTimeout(() => server.closeAllConnections(), DRAIN_MS);

@@ -1,7 +1,8 @@
 import { resolve } from "node:path";
 import { parseDatabaseUrl } from "@/db/database-url";
 import { AppError } from "@/lib/errors";
-import type { AirflowAccess, Config } from "@/lib/settings";
+import type { Settings } from "@/lib/settings";
+import type { AirflowAccess } from "@/rest/sign-in";
 import {
   type Environment,
   expandHome,
@@ -12,9 +13,17 @@ import {
 import { type OptionName, type Options, variableOf } from "./options";
 import { type SignInSettings, signInSettings } from "./sign-in-settings";
 
-export interface Settings {
-  /** Without `databaseUrl` for the demo, whose database is not running yet. */
-  config: Omit<Config, "demo" | "databaseUrl"> & { databaseUrl?: string };
+export interface Config extends Omit<Settings, "demo" | "airflowUrl"> {
+  /** Absent for the demo. */
+  databaseUrl?: string;
+  databaseSchema?: string;
+  /** The database is PGlite, as the demo's is. */
+  embedded?: boolean;
+  airflow?: AirflowAccess;
+}
+
+export interface Setup {
+  config: Config;
   host: string;
   port: number;
   dataDir: string;
@@ -75,7 +84,7 @@ function withAirflowHome(given: Options, env: Environment): { options: Options; 
   return { options, notices };
 }
 
-export function resolveSettings(given: Options, env: Environment): Settings {
+export function resolveSettings(given: Options, env: Environment): Setup {
   const { options, notices } = withAirflowHome(given, env);
   const databaseUrl = options["database-url"];
   if (databaseUrl) parseDatabaseUrl(databaseUrl);

@@ -1,8 +1,10 @@
 import { sql } from "drizzle-orm";
-import type { AirflowVersion } from "@/features/pull/answer";
+import type { About } from "@/lib/source";
+import { parseDatabaseUrl, placeOf } from "./database-url";
 import { text } from "./fields";
 import type { LayoutName } from "./layouts/layout";
-import { layoutName, read } from "./read";
+import type { Db, Reader } from "./read";
+import { dagRun } from "./schema/airflow";
 
 type Guess = [number: string, range: string];
 
@@ -22,15 +24,47 @@ const BY_LAYOUT: Record<LayoutName, Guess> = {
   "3.4": ["3.4", "3.4"],
 };
 
-export async function inferredVersion(): Promise<AirflowVersion> {
-  const layout = await layoutName();
-  const heads =
-    layout === "3.0-3.3"
-      ? // A user who is granted only the tables that hold data may not read this one.
-        await read((db) => db.select({ head: text(sql`version_num`) }, sql`from alembic_version`), {
-          about: [],
-        }).catch(() => [])
-      : [];
-  const [number, range] = BY_HEAD.get(heads[0]?.head ?? "") ?? BY_LAYOUT[layout];
-  return { number, range, source: "inferred" };
+const ENGINE_NAMES = { postgres: "Postgres", mysql: "MySQL", sqlite: "SQLite" };
+
+const layoutOf = async (reader: Reader) => reader.database.layout ?? reader.read([], async (db) => db.layout);
+
+export async function aboutDatabase(reader: Reader): Promise<About> {
+  const { name, xcomSources } = await layoutOf(reader);
+  return {
+    major: name === "2.x" ? 2 : 3,
+    engine: parseDatabaseUrl(reader.database.options.url).engine,
+    hasLoops: name === "3.4",
+    earlierTries: name !== "3.4" ? "none" : xcomSources.length > 1 ? "some" : "all",
+  };
+}
+
+export async function inferredVersion(reader: Reader) {
+  const { name } = await layoutOf(reader);
+  const head = (db: Db) => db.select({ head: text(sql`version_num`) }, sql`from alembic_version`);
+  // A user who is granted only the tables that hold data may not read this one.
+  const heads = name === "3.0-3.3" ? await reader.read([], head).catch(() => []) : [];
+  const [number, range] = BY_HEAD.get(heads[0]?.head ?? "") ?? BY_LAYOUT[name];
+  return { number, range };
+}
+
+export function databaseStatus(reader: Reader, showPlaces: boolean) {
+  const { url, embedded } = reader.database.options;
+  return reader.read([], async (db) => {
+    // Naming the tables proves that they may be read.
+    const tables = [dagRun, ...db.layout.xcomSources.flatMap((source) => source.tables)];
+    const readable = tables.map((table) => sql`not exists (select 1 from ${table} where 1 = 0)`);
+    const [server] = await db.select(
+      { version: text(db.dialect.serverVersion) },
+      sql`from (select 1) one where ${sql.join(readable, sql` and `)}`,
+    );
+    const place = embedded
+      ? " embedded in the demo"
+      : showPlaces
+        ? ` at ${placeOf(parseDatabaseUrl(url))}`
+        : "";
+    return [
+      { subject: "Database", detail: `${ENGINE_NAMES[db.dialect.engine]} ${server?.version}${place}` },
+      { subject: "Layout", detail: `The tables of Airflow ${db.layout.name}` },
+    ];
+  });
 }

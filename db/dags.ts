@@ -1,26 +1,31 @@
-import { gt, sql } from "drizzle-orm";
-import type { DagListRequest } from "@/features/run/request";
-import type { DagList } from "@/features/run/types";
-import { allOf, flag, integer, text } from "./fields";
-import { readListing } from "./read";
+import { gt, inArray, sql } from "drizzle-orm";
+import type { Dag } from "@/lib/airflow/models";
+import type { DagQuery } from "@/lib/source";
+import { allOf, flag, integer, nullable, num, text } from "./fields";
+import type { Db } from "./read";
 import { dag } from "./schema/airflow";
 
-const PAGE_SIZE = 100;
-
-/** By id, with those whose file is gone, since their runs remain. */
-export function listDags({ dag_has, dag_after }: DagListRequest): Promise<DagList> {
-  return readListing(
-    async (db) => {
-      const found = await db.select(
-        { dagId: text(dag.dagId), isPaused: flag(dag.isPaused), isStale: flag(db.layout.dagIsStale) },
-        sql`from ${dag} where ${allOf(
-          dag_has !== undefined && db.dialect.nameHas(dag.dagId, dag_has),
-          dag_after !== undefined && gt(dag.dagId, dag_after),
-        )} order by ${dag.dagId} limit ${integer(PAGE_SIZE + 1)}`,
-      );
-      const rows = found.slice(0, PAGE_SIZE);
-      return { rows, next: found.length > PAGE_SIZE ? (rows.at(-1)?.dagId ?? null) : null };
+export function selectDags(db: Db, { ids, has, after, current, limit }: DagQuery): Promise<Dag[]> {
+  return db.select(
+    {
+      dagId: text(dag.dagId),
+      description: nullable(text(sql`substr(${dag.description}, 1, 1000)`)),
+      schedule: nullable(text(dag.timetableDescription)),
+      isPaused: flag(dag.isPaused),
+      isStale: flag(db.layout.dagIsStale),
     },
-    ({ rows }) => rows,
+    sql`from ${dag} where ${allOf(
+      ids && inArray(dag.dagId, ids),
+      !!has && db.dialect.nameHas(dag.dagId, has),
+      after !== undefined && gt(dag.dagId, after),
+      current && sql`not (${db.layout.dagIsStale})`,
+    )} order by ${dag.dagId} limit ${integer(limit)}`,
   );
+}
+
+/** As many as Airflow's API lists to someone who may read them all. */
+export async function countDags(db: Db): Promise<number> {
+  const listed = db.layout.name === "2.x" ? sql`where not ${dag}.is_subdag` : sql``;
+  const [row] = await db.select({ count: num(sql`count(*)`) }, sql`from ${dag} ${listed}`);
+  return row?.count ?? Infinity;
 }

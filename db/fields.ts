@@ -1,4 +1,6 @@
 import { type SQL, type SQLWrapper, sql } from "drizzle-orm";
+import { Masker } from "@/lib/secrets/masker";
+import { maskText } from "@/lib/secrets/text";
 
 /** A selected expression, with how to turn any driver's answer into one JavaScript type. */
 export interface Field<T> {
@@ -17,6 +19,12 @@ export const text = field(String);
 export const num = field(Number);
 export const flag = field((cell) => Number(cell) === 1);
 export const bytes = field((cell) => (cell instanceof Uint8Array ? cell : Buffer.from(String(cell))));
+
+/** For text that a template made, perhaps of a secret. */
+export const maskedText = (expression: SQLWrapper, sensitiveNames: string[]): Field<string> => ({
+  sql: expression,
+  decode: (cell) => maskText(String(cell), new Masker(sensitiveNames)),
+});
 
 /** Every session is in UTC, so each engine answers `2026-01-02 03:04:05[.ffffff][+00]`. */
 export const time = field((cell) => {

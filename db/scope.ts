@@ -2,6 +2,7 @@
  * Narrows a statement to what the viewer may read. Each table that it names is shadowed by a common table
  * expression of the same name, holding only the permitted rows, so no query has to remember a condition.
  */
+
 import {
   Column,
   getTableName,
@@ -14,8 +15,8 @@ import {
   sql,
   Table,
 } from "drizzle-orm";
+import type { Engine } from "@/lib/engine";
 import type { Scope } from "@/lib/viewer";
-import type { Engine } from "./dialects/dialect";
 import { commaList } from "./fields";
 
 interface Rule {

@@ -1,11 +1,11 @@
 import { and, eq } from "drizzle-orm";
 import { dagRun } from "@/db/schema/airflow";
 import type { AirflowControl } from "@/lib/airflow/control";
-import { whileThereIsRoom } from "./database";
+import { whileThereIsRoom } from "./disk";
 import { createRun, type Run } from "./runner/create-run";
 import { AIRFLOW_VERSION, findDag } from "./runner/definition";
 import { executeRun, failUnfinishedRuns } from "./runner/execute-run";
-import { demoStage, type Stage } from "./runner/stage";
+import type { Stage } from "./runner/stage";
 import { demoXcoms } from "./xcom-writer";
 
 async function executeInBackground(stage: Stage, run: Run): Promise<void> {
@@ -18,13 +18,14 @@ async function executeInBackground(stage: Stage, run: Run): Promise<void> {
   }
 }
 
-export const demoControl: AirflowControl = {
+export const demoControl = (stage: Stage): AirflowControl => ({
   version: async () => AIRFLOW_VERSION,
-  xcoms: demoXcoms,
+  check: async () => ({ version: AIRFLOW_VERSION, credentialsWork: true, problem: null }),
+  requireRun: async () => {},
+  xcoms: demoXcoms(stage),
 
   async trigger(request) {
-    const stage = demoStage();
-    const run = await whileThereIsRoom(() =>
+    const run = await whileThereIsRoom(stage.dataDir, () =>
       stage.db.transaction((db) => createRun({ ...stage, db }, request)),
     );
     void executeInBackground(stage, run);
@@ -33,11 +34,11 @@ export const demoControl: AirflowControl = {
 
   async runExists({ dagId, runId }) {
     const isRun = and(eq(dagRun.dagId, dagId), eq(dagRun.runId, runId));
-    return (await whileThereIsRoom(async () => demoStage().db.$count(dagRun, isRun))) > 0;
+    return (await whileThereIsRoom(stage.dataDir, async () => stage.db.$count(dagRun, isRun))) > 0;
   },
 
   /** The examples are never paused, so all that can go wrong is the name. */
   async unpause(dagId) {
     findDag(dagId);
   },
-};
+});

@@ -6,28 +6,30 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { eq, sql } from "drizzle-orm";
 import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from "vitest";
-import { closeDatabase } from "@/db/read";
 import { dag, dagRun, renderedFields, xcom } from "@/db/schema/airflow";
 import type { TriggerRequest } from "@/lib/airflow/control";
 import { EXAMPLE_RUNS } from "@/test/airflow/example-runs";
 import { type ObservedRun, observeRun } from "@/test/airflow/observe";
+import { configure } from "@/test/support/context";
 import { withFixture } from "@/test/support/in-process";
-import { demoControl } from "./control";
 import { openDataFolder } from "./data-folder";
 import { demoDatabase } from "./database";
 import { createRun } from "./runner/create-run";
 import { DAGS } from "./runner/definition";
-import { demoStage } from "./runner/stage";
-import { recoverDemoRuns, seedDemo } from "./seed";
+import { failUnfinishedRuns } from "./runner/execute-run";
+import { seedDemo } from "./seed";
+import type { Demo } from "./start";
 import { startDemo } from "./start";
 
 const RUNS = EXAMPLE_RUNS.flat();
 
-async function observeExamples() {
+let demo: Demo;
+
+async function observeExamples(db = demo.stage.db) {
   const runs: ObservedRun[] = [];
   for (const run of RUNS) runs.push(await observeRun(run));
   const { dagId, runId, taskId, mapIndex } = renderedFields;
-  const rendered = await demoDatabase()
+  const rendered = await db
     .select({ dagId, runId, taskId, mapIndex, fields: sql`${renderedFields.renderedFields}::text` })
     .from(renderedFields)
     .orderBy(dagId, runId, taskId, mapIndex);
@@ -37,8 +39,8 @@ async function observeExamples() {
 }
 
 async function runToEnd(request: TriggerRequest): Promise<ObservedRun> {
-  const run = await demoControl.trigger(request);
-  const unfinished = () => demoDatabase().$count(dagRun, sql`${dagRun.endDate} is null`);
+  const run = await demo.control.trigger(request);
+  const unfinished = () => demo.stage.db.$count(dagRun, sql`${dagRun.endDate} is null`);
   await expect.poll(unfinished, { timeout: 50_000 }).toBe(0);
   return observeRun(run);
 }
@@ -46,9 +48,9 @@ async function runToEnd(request: TriggerRequest): Promise<ObservedRun> {
 let onAirflow: Awaited<ReturnType<typeof observeExamples>>;
 
 describe("the recording from Airflow 3.1", () => {
-  withFixture("3.1-postgres");
+  const fixture = withFixture("3.1-postgres");
   beforeAll(async () => {
-    onAirflow = await observeExamples();
+    onAirflow = await observeExamples(demoDatabase({ url: fixture().databaseUrl }));
   });
 
   it("has a run of every example", () => {
@@ -68,36 +70,37 @@ describe("the recording from Airflow 3.1", () => {
 
 describe("the demo", () => {
   let dataDir: string;
-  let stop: () => Promise<void>;
+
   beforeAll(async () => {
     dataDir = await mkdtemp(join(tmpdir(), "xcom-runner-"));
-    const settings = { sensitiveNames: [], queryTimeoutMs: 20_000, readOnly: false, notices: [] };
-    stop = await startDemo(await openDataFolder(dataDir, () => {}), settings);
+    demo = await startDemo(await openDataFolder(dataDir, () => {}));
+    configure({}, demo);
   });
   afterAll(async () => {
-    await closeDatabase();
-    await stop();
+    await demo.stop();
     await rm(dataDir, { recursive: true });
   });
 
   it("opens with a day of prices, several runs of each example and one failure, once", async () => {
-    await seedDemo();
-    const count = (condition: ReturnType<typeof eq>) => demoDatabase().$count(dagRun, condition);
+    await seedDemo(demo.stage);
+    const count = (condition: ReturnType<typeof eq>) => demo.stage.db.$count(dagRun, condition);
     expect(await count(eq(dagRun.dagId, "price_tracking"))).toBe(144);
     expect(await count(sql`${dagRun.state} <> 'success'`)).toBe(1);
     for (const { dagId } of DAGS) expect(await count(eq(dagRun.dagId, dagId))).toBeGreaterThan(1);
   });
 
   it("keeps nothing of a seeding that stops halfway", async () => {
-    const db = demoDatabase();
+    const db = demo.stage.db;
     await db.execute(sql`truncate dag, dag_run, task_instance, task_instance_history, xcom,
       rendered_task_instance_fields, serialized_dag, log_template`);
-    await expect(seedDemo([...RUNS.slice(0, 2), { dagId: "unknown", conf: "{}" }])).rejects.toThrow();
+    await expect(
+      seedDemo(demo.stage, [...RUNS.slice(0, 2), { dagId: "unknown", conf: "{}" }]),
+    ).rejects.toThrow();
     expect([await db.$count(dag), await db.$count(xcom)]).toEqual([0, 0]);
   });
 
   it("gives the XComs, task states, printed lines and rendered fields that Airflow gave", async () => {
-    await seedDemo(RUNS);
+    await seedDemo(demo.stage, RUNS);
     expect(await observeExamples()).toEqual(onAirflow);
   });
 
@@ -141,18 +144,18 @@ describe("the demo", () => {
     [{ runId: "empty_list" }, 409, /already has a run/],
     [{ runId: "new", logicalDate: "2026-11-01T00:00:00Z" }, 409, /already has a run/],
   ])("refuses %j", async (request, status, message) => {
-    const before = await demoDatabase().$count(dagRun);
-    await expect(demoControl.trigger({ dagId: "dag_xcom", conf: "{}", ...request })).rejects.toMatchObject({
+    const before = await demo.stage.db.$count(dagRun);
+    await expect(demo.control.trigger({ dagId: "dag_xcom", conf: "{}", ...request })).rejects.toMatchObject({
       status,
       message: expect.stringMatching(message),
     });
-    expect(await demoDatabase().$count(dagRun)).toBe(before);
+    expect(await demo.stage.db.$count(dagRun)).toBe(before);
   });
 
   it("fails a run that a kill left unfinished", async () => {
-    const run = await createRun(demoStage(), { dagId: "dag_xcom", conf: "{}", runId: "killed" });
-    expect(await demoControl.runExists(run)).toBe(true);
-    await recoverDemoRuns();
+    const run = await createRun(demo.stage, { dagId: "dag_xcom", conf: "{}", runId: "killed" });
+    expect(await demo.control.runExists(run)).toBe(true);
+    await failUnfinishedRuns(demo.stage);
     expect((await observeRun(run)).state).toBe("failed");
   });
 });

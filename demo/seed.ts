@@ -4,8 +4,8 @@ import type { TriggerRequest } from "@/lib/airflow/control";
 import { openingHistory } from "./history";
 import { createRun } from "./runner/create-run";
 import { DAGS, LOG_TEMPLATE } from "./runner/definition";
-import { executeRun, failUnfinishedRuns } from "./runner/execute-run";
-import { demoStage, type Stage, simulatedClock } from "./runner/stage";
+import { executeRun } from "./runner/execute-run";
+import { type Stage, simulatedClock } from "./runner/stage";
 
 async function registerDags({ db, clock }: Stage): Promise<void> {
   const now = clock.now();
@@ -22,8 +22,10 @@ async function registerDags({ db, clock }: Stage): Promise<void> {
  * Fills an empty demo by running the examples, each as if at its logical date.
  * One transaction holds it all, so a start that is killed halfway begins again from nothing.
  */
-export async function seedDemo(history: TriggerRequest[] = openingHistory(Date.now())): Promise<void> {
-  const stage = demoStage();
+export async function seedDemo(
+  stage: Stage,
+  history: TriggerRequest[] = openingHistory(Date.now()),
+): Promise<void> {
   if ((await stage.db.$count(dag)) > 0) return;
   await stage.db.transaction(async (db) => {
     await registerDags({ ...stage, db });
@@ -37,6 +39,3 @@ export async function seedDemo(history: TriggerRequest[] = openingHistory(Date.n
     }
   });
 }
-
-/** Runs live in the process that started them, so those that a kill left unfinished never end by themselves. */
-export const recoverDemoRuns = () => failUnfinishedRuns(demoStage());

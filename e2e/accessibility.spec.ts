@@ -1,6 +1,6 @@
 import AxeBuilder from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
-import type { XcomPage } from "@/features/grid/page";
+import type { XcomPage } from "@/features/grid/models";
 import { type ParamChanges, withParams } from "@/lib/url";
 import { expect, test } from "@/test/support/test";
 

@@ -3,10 +3,15 @@ import { mkdir, readdir, readFile, writeFile } from "node:fs/promises";
 import { get, type IncomingMessage } from "node:http";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { gunzipSync } from "node:zlib";
+import type { XcomRow } from "@/lib/airflow/models";
+import { changesOn } from "@/test/support/changes";
+import { fixturePath } from "@/test/support/fixtures";
 import { launch, startProduct } from "@/test/support/product";
 import { discoverRoutes } from "@/test/support/routes";
 import { freePort, run } from "@/test/support/servers/process";
 import { expect, test } from "@/test/support/test";
+import { openTriggerForm, runState } from "@/test/support/trigger";
 
 async function runCommand(args: string[], env?: Record<string, string>) {
   const { exitCode, output } = launch(args, env);
@@ -162,4 +167,28 @@ test("the demo survives a kill during its first start, refuses a second on its f
   await expect(page.getByText('"rata_rata": 26.6').first()).toBeVisible();
   await demo.stop();
   expect(await demo.exitCode).toBe(0);
+});
+
+test("a demo folder of format 1 opens whole, under the same ids, and takes new runs", async ({ page }) => {
+  const folder = test.info().outputPath();
+  await run("tar", ["-xJf", fixturePath("demo-format-1", "data.tar.xz"), "-C", folder]);
+  const saved: XcomRow[] = JSON.parse(
+    String(gunzipSync(await readFile(fixturePath("demo-format-1", "rows.json.gz")))),
+  );
+  const demo = await startProduct(["--data-dir", join(folder, "data")]);
+  const api = changesOn(demo.url);
+  const ids = new Set(saved.map(({ id }) => id));
+  expect((await api.rows({ limit: 1000 })).filter(({ id }) => ids.has(id))).toMatchObject(saved);
+
+  const added = saved.find(({ key }) => key === "added by hand");
+  await page.goto(`${demo.url}/?xcom=${added?.id}`);
+  await expect(page.getByRole("complementary")).toContainText("9007199254740993");
+  await page.getByRole("tab", { name: "Log" }).click();
+  await expect(page.getByRole("log")).toContainText("Ringkasan");
+  await (await openTriggerForm(page, demo.url, "dag_xcom"))
+    .getByRole("button", { name: "Trigger run" })
+    .click();
+  await expect(runState(page)).toContainText("success");
+  await page.goto("about:blank");
+  await demo.stop();
 });

@@ -1,4 +1,6 @@
-import { expect, test } from "@/test/support/test";
+import { fill } from "@/bench/fill";
+import { planOf } from "@/bench/shapes";
+import { expect, startOnFixture, test } from "@/test/support/test";
 
 test("shows what fills the table, and links into the grid", async ({ page, demo }) => {
   await page.goto(`${demo.url}/storage`);
@@ -25,18 +27,16 @@ test("says how much a clean would remove", async ({ page, airflow2 }) => {
   await expect(remedies).not.toContainText("--clean-before-timestamp");
 });
 
-test("an exact count can be cancelled, and replaces the estimate when it ends", async ({
-  page,
-  airflow3,
-}) => {
-  const report = await (await page.request.get(`${airflow3.url}/api/storage`)).json();
-  await page.route(/api\/storage(\?|$)/, (route) => route.fulfill({ json: { ...report, estimated: true } }));
+test("an exact count can be cancelled, and replaces the estimate when it ends", async ({ page }) => {
+  const product = await startOnFixture("2.11-sqlite");
+  await fill(product.fixture.databaseUrl, planOf("typical", 45_000));
   await page.route("**/api/storage/exact", () => {}, { times: 1 });
-  await page.goto(`${airflow3.url}/storage`);
+  await page.goto(`${product.url}/storage`, { waitUntil: "networkidle" });
   await expect(page.getByText(/^Estimated from a sample/)).toBeVisible();
   await page.getByRole("button", { name: "Count exactly" }).click();
   await expect(page.getByRole("progressbar", { name: "Counting" })).toBeVisible();
   await page.getByRole("button", { name: "Cancel" }).click();
   await page.getByRole("button", { name: "Count exactly" }).click();
-  await expect(page.getByText(`Exact: counted ${report.total.rows} XComs`)).toBeVisible();
+  await expect(page.getByText(/^Exact: counted 4\d,\d{3} XComs/)).toBeVisible();
+  await product.stop();
 });

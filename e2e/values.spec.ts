@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import type { Locator, Page } from "@playwright/test";
-import type { XcomRow } from "@/lib/airflow/xcom";
+import type { XcomRow } from "@/lib/airflow/models";
 import { withParams } from "@/lib/url";
 import { expect, test } from "@/test/support/test";
 import { startWithValues } from "@/test/values/product";

@@ -1,4 +1,4 @@
-import type { Problem } from "./errors";
+import type { Problem } from "./problem";
 
 /** Next hands a server action's caller the body of a refusal only if that is plain text, as an error's message. */
 export const ACTION_REFUSAL = "Refused: ";

@@ -1,16 +1,13 @@
-/** A failure as users see it: its cause and the next step, with no secret and no stack. */
-export interface Problem {
-  code: string;
-  message: string;
-}
+import type { ErrorCode, Problem } from "./problem";
 
 export class AppError extends Error implements Problem {
   override readonly name = "AppError";
 
   constructor(
-    readonly code: string,
+    readonly code: ErrorCode,
     message: string,
     readonly status = 400,
+    readonly parameter?: string,
   ) {
     super(message);
   }
@@ -28,6 +25,11 @@ export function toAppError(error: unknown): AppError {
   return new AppError("internal", "XCom Browser hit a fault of its own. Its console has the details.", 500);
 }
 
+export function problemOf(thrown: unknown): Problem {
+  const { code, message, parameter } = toAppError(thrown);
+  return { code, message, ...(parameter && { parameter }) };
+}
+
 export type Outcome<T> = { ok: true; value: T } | { ok: false; error: Problem };
 
 /** For pages and server actions, whose thrown errors Next would replace with a generic message. */
@@ -35,8 +37,7 @@ export async function attempt<T>(work: () => T | Promise<T>): Promise<Outcome<T>
   try {
     return { ok: true, value: await work() };
   } catch (error) {
-    const { code, message } = toAppError(error);
-    return { ok: false, error: { code, message } };
+    return { ok: false, error: problemOf(error) };
   }
 }
 
@@ -49,3 +50,5 @@ export function checked<T>(work: () => T): { value?: T; problem?: string } {
     throw error;
   }
 }
+
+export const cancelled = () => new AppError("cancelled", "The request was cancelled.", 499);

@@ -1,4 +1,5 @@
-import { type RunRef, type TaskRef, UNMAPPED, type XcomRow } from "./airflow/xcom";
+import type { XcomRow } from "./airflow/models";
+import { type RunRef, type TaskRef, UNMAPPED } from "./airflow/xcom";
 import { type ParamChanges, withParams } from "./url";
 
 /** A run, a task of it, or one instance of that task. */
@@ -33,12 +34,12 @@ export const pullHref = (caller: RunAddress, more?: ParamChanges) =>
 export const pullOfHref = ({ dagId, runId, taskId, key, mapIndex }: XcomRow) =>
   pullHref({ dagId, runId }, { task_ids: taskId, key, map_indexes: mapParam(mapIndex) });
 
-/** The query string that names a task's log, on `/logs` and in the API. */
-export function logQuery({ dagId, runId, taskId, mapIndex }: TaskRef, more?: ParamChanges): string {
-  return withParams("", { ...addressParams({ dagId, runId, taskId, mapIndex }), ...more }).slice(1);
-}
+/** What names a task's log, on `/logs` and in the API. */
+export const logParams = ({ dagId, runId, taskId, mapIndex }: TaskRef) =>
+  addressParams({ dagId, runId, taskId, mapIndex });
 
-export const logHref = (task: TaskRef, more?: ParamChanges) => `/logs?${logQuery(task, more)}`;
+export const logHref = (task: TaskRef, more?: ParamChanges) =>
+  withParams("/logs", { ...logParams(task), ...more });
 
 export const seriesParams = ({ dagId, taskId, key, mapIndex }: XcomRow) => ({
   dag: dagId,

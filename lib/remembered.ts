@@ -1,10 +1,15 @@
-/** Calls `work` once for each distinct set of arguments, which must be plain data. */
+const results = new WeakMap<object, Map<string, unknown>>();
+
+/** Does `work` once for each distinct question, which must be plain data, for as long as its owner lives. */
+export function rememberedFor<Result>(owner: object, question: unknown, work: () => Result): Result {
+  const known = results.get(owner) ?? new Map<string, unknown>();
+  const name = JSON.stringify(question);
+  if (!known.has(name)) results.set(owner, known.set(name, work()));
+  return known.get(name) as Result;
+}
+
+/** Calls `work` once for each distinct set of arguments. */
 export function remembered<Args extends unknown[], Result>(work: (...args: Args) => Result) {
-  const results = new Map<string, { result: Result }>();
-  return (...args: Args): Result => {
-    const name = JSON.stringify(args);
-    const known = results.get(name) ?? { result: work(...args) };
-    results.set(name, known);
-    return known.result;
-  };
+  const owner = {};
+  return (...args: Args) => rememberedFor(owner, args, () => work(...args));
 }

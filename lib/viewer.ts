@@ -1,8 +1,4 @@
-import { AsyncLocalStorage } from "node:async_hooks";
-import type { AirflowClient } from "@/rest/client";
 import { AppError } from "./errors";
-import { getConfig } from "./settings";
-import { singleton } from "./singleton";
 
 export type DagSet = "all" | readonly string[];
 
@@ -22,8 +18,8 @@ export const includes = (set: DagSet, dagId: string) => set === "all" || set.inc
 /** Whom the current request is for. Its answers are asked for at each read, so that a long download is cut off too. */
 export interface Viewer {
   name?: string;
-  /** Calls Airflow with this person's own credentials. */
-  client?: AirflowClient;
+  signedOut?: true;
+
   /** None of `needed` is undecided in the answer. Where Airflow decides DAG by DAG, each costs calls. */
   scope(needed: DagSet): Promise<Scope>;
   mayReadLogs(dagId: string): Promise<boolean>;
@@ -39,12 +35,6 @@ export const OPERATOR = seeing("all");
 /** May learn that the database answers, and nothing that is in it. */
 export const NOBODY = seeing([]);
 
-const storage = singleton("viewer", () => new AsyncLocalStorage<Viewer | undefined>());
-
-export const withViewer = <T>(viewer: Viewer | undefined, work: () => T): T => storage.run(viewer, work);
-
-export const currentViewer = (): Viewer | undefined => storage.getStore();
-
 export const notSignedIn = () =>
   new AppError(
     "not_signed_in",
@@ -52,8 +42,17 @@ export const notSignedIn = () =>
     401,
   );
 
-export function requireViewer(): Viewer {
-  const viewer = currentViewer() ?? (getConfig().signIn ? undefined : OPERATOR);
-  if (!viewer) throw notSignedIn();
-  return viewer;
+/** All that they ask for fails, with this cause. */
+export function refusedViewer(cause: () => AppError, name?: string): Viewer {
+  const fail = () => Promise.reject(cause());
+  return { name, scope: fail, mayReadLogs: fail };
 }
+
+export type Credentials = { username: string; password: string } | { token: string };
+
+export interface Session {
+  name: string;
+  credentials: Credentials;
+}
+
+export const SIGNED_OUT: Viewer = { ...refusedViewer(notSignedIn), signedOut: true };

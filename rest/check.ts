@@ -1,27 +1,8 @@
-import { attempt, type Problem } from "@/lib/errors";
-import { type AirflowAccess, getConfig } from "@/lib/settings";
-import { airflowClient } from "./client";
+import type { AirflowCheck } from "@/lib/airflow/control";
+import { attempt } from "@/lib/errors";
+import type { AirflowClient } from "./client";
 
-export interface AirflowCheck {
-  /** Null when the API was not found. */
-  version: string | null;
-  credentialsWork: boolean;
-  /** What is wrong and how to mend it. */
-  problem: Problem | null;
-}
-
-export const NO_AIRFLOW_URL: Problem = {
-  code: "no_airflow_url",
-  message:
-    "Triggering and editing need Airflow's REST API. Start XCom Browser with --airflow-url, and set XCOM_BROWSER_AIRFLOW_USERNAME and XCOM_BROWSER_AIRFLOW_PASSWORD.",
-};
-
-/** Asks Airflow afresh, changes nothing and never throws. */
-export async function checkAirflow(
-  access: AirflowAccess | undefined = getConfig().airflow,
-): Promise<AirflowCheck> {
-  if (!access) return { version: null, credentialsWork: false, problem: NO_AIRFLOW_URL };
-  const client = airflowClient(access);
+export async function checkAirflow(client: AirflowClient): Promise<AirflowCheck> {
   const api = await attempt(() => client.discover());
   if (!api.ok) return { version: null, credentialsWork: false, problem: api.error };
   const listed = await attempt(async () => {

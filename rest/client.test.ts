@@ -4,6 +4,7 @@ import { type MockAirflow, mockAirflow } from "@/test/support/mock-airflow";
 import { checkAirflow } from "./check";
 import { AirflowClient } from "./client";
 import { restControl } from "./control";
+import type { AirflowAccess } from "./sign-in";
 import { restXcoms } from "./xcom-writer";
 
 let mock: MockAirflow;
@@ -81,9 +82,11 @@ describe("the REST client", () => {
 });
 
 describe("checkAirflow", () => {
+  const checkOf = (access: AirflowAccess) => checkAirflow(new AirflowClient(access));
+
   it("reports the version and working credentials", async () => {
     await connect("3.1.8");
-    expect(await checkAirflow(mock.access)).toEqual({
+    expect(await checkOf(mock.access)).toEqual({
       version: "3.1.8",
       credentialsWork: true,
       problem: null,
@@ -95,7 +98,7 @@ describe("checkAirflow", () => {
     ["3.1.8", /refused the sign-in of admin/],
   ])("says how to mend a refused sign-in on %s", async (version, advice) => {
     await connect(version);
-    const check = await checkAirflow({ ...mock.access, password: "wrong-one" });
+    const check = await checkOf({ ...mock.access, password: "wrong-one" });
     expect(check).toMatchObject({ version, credentialsWork: false });
     expect(check.problem?.message).toMatch(advice);
     expect(check.problem?.message).not.toContain("wrong-one");
@@ -108,26 +111,26 @@ describe("checkAirflow", () => {
   ])("names a proxy that answers %i", async (status, headers, code) => {
     await connect("3.1.8");
     mock.intercept = (_, response) => Boolean(response.writeHead(status, headers).end("<html>"));
-    expect((await checkAirflow(mock.access)).problem?.code).toBe(code);
+    expect((await checkOf(mock.access)).problem?.code).toBe(code);
   });
 
   it("does not blame permissions when Airflow 2 answers a wrong password with 403", async () => {
     await connect("2.11.2");
     mock.refuseToken(403);
-    const { problem } = await checkAirflow({ ...mock.access, password: "wrong-one" });
+    const { problem } = await checkOf({ ...mock.access, password: "wrong-one" });
     expect(problem?.message).toMatch(/refused the sign-in of admin: the password is wrong/);
   });
 
   it("names TLS to a port that has none", async () => {
     await connect("3.1.8");
-    const { problem } = await checkAirflow({ ...mock.access, url: mock.access.url.replace("http", "https") });
+    const { problem } = await checkOf({ ...mock.access, url: mock.access.url.replace("http", "https") });
     expect(problem?.message).toMatch(/does not speak TLS on that port. Check whether .* http:/);
   });
 
   it("names an API that is down", async () => {
     await connect("3.1.8");
     await mock.stop();
-    expect((await checkAirflow(mock.access)).problem?.message).toMatch(/nothing is listening/);
+    expect((await checkOf(mock.access)).problem?.message).toMatch(/nothing is listening/);
   });
 });
 

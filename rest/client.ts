@@ -1,9 +1,7 @@
 import type { RunRef } from "@/lib/airflow/xcom";
 import { AppError } from "@/lib/errors";
-import type { AirflowAccess } from "@/lib/settings";
-import { singleton } from "@/lib/singleton";
-import { currentViewer } from "@/lib/viewer";
 import { DEFAULT_TIMEOUT_MS, isWebPage, jsonBody, notTheApi, refusal, send } from "./http";
+import type { AirflowAccess } from "./sign-in";
 import { credentialsRefused, permissionRefused, SignIn } from "./sign-in";
 
 export interface AirflowApi {
@@ -120,16 +118,6 @@ export class AirflowClient {
 
 export function runPath({ dagId, runId }: RunRef): string[] {
   return ["dags", dagId, "dagRuns", runId];
-}
-
-/** The signed-in person's client, or else one for each configuration, which keeps its token between requests. */
-export function airflowClient(access: AirflowAccess): AirflowClient {
-  const own = currentViewer()?.client;
-  if (own) return own;
-  const clients = singleton("airflow-clients", () => new WeakMap<AirflowAccess, AirflowClient>());
-  const client = clients.get(access) ?? new AirflowClient(access);
-  clients.set(access, client);
-  return client;
 }
 
 function isDenied({ status }: Response): boolean {

@@ -1,7 +1,10 @@
 import type { AirflowControl, TriggerRequest } from "@/lib/airflow/control";
 import { isAppError } from "@/lib/errors";
+import { checkAirflow } from "./check";
 import { type AirflowApi, type AirflowClient, type ApiRequest, runPath } from "./client";
 import { jsonBody, notTheApi } from "./http";
+import { fetchRemoteLog } from "./logs";
+import { requireSameRun } from "./same-airflow";
 import { restXcoms } from "./xcom-writer";
 
 export function restControl(client: AirflowClient): AirflowControl {
@@ -14,6 +17,9 @@ export function restControl(client: AirflowClient): AirflowControl {
   return {
     version: async () => (await client.api()).version,
     xcoms: restXcoms(client),
+    check: () => checkAirflow(client),
+    log: (request) => fetchRemoteLog(client, request),
+    requireRun: (run) => requireSameRun(client, run),
 
     async trigger(request) {
       const { dagId } = request;

@@ -1,10 +1,8 @@
+import "server-only";
 import { AppError } from "@/lib/errors";
 import { isTlsFailure, tlsCause } from "@/lib/tls";
 
 export const DEFAULT_TIMEOUT_MS = 15_000;
-
-/** Failures after which Airflow may or may not have acted on the request. */
-export const UNANSWERED_CODES = ["airflow_timeout", "airflow_cut_off", "airflow_failed"];
 
 const NEVER_CONNECTED: Record<string, string> = {
   ECONNREFUSED: "nothing is listening there",

@@ -1,9 +1,9 @@
-import { type RegionAddress, regionQuery } from "@/lib/airflow/links";
-import type { TaskRef } from "@/lib/airflow/xcom";
+import { LRUCache } from "lru-cache";
+import type { LogRequest, RemoteLog } from "@/lib/airflow/control";
+import { regionQuery } from "@/lib/airflow/links";
 import { AppError, isAppError } from "@/lib/errors";
 import { parseRecords, structuredEntry } from "@/lib/logs/parse";
 import { unescaped } from "@/lib/pull/literals";
-import { singleton } from "@/lib/singleton";
 import { parseJsonText } from "@/lib/values/json";
 import { jsonText } from "@/lib/values/json-text";
 import { type Chunks, capped, chunksOf, collect } from "@/lib/values/stream";
@@ -20,42 +20,23 @@ const RECORDS_IN_PAGE = 1000;
 const MAX_PAGED_BYTES = 4 * 2 ** 20;
 const PREAMBLE_BYTES = 64 * 2 ** 10;
 
-export interface RemoteRequest {
-  task: TaskRef;
-  tryNumber: number;
-  region: RegionAddress | null;
-  live: boolean;
-}
-
-export interface RemoteLog {
-  body: Buffer;
-  /** Where Airflow says it looked. */
-  sources: string[];
-}
-
-const kept = singleton("remote-logs", () => new Map<string, { log: Promise<RemoteLog>; size: number }>());
+const kept = new LRUCache<string, RemoteLog, { client: AirflowClient; request: LogRequest }>({
+  maxSize: MAX_REMOTE_BYTES + 1,
+  sizeCalculation: ({ body }) => body.length + 1,
+  ttl: KEPT_MS.ended,
+  ttlAutopurge: true,
+  ignoreFetchAbort: true,
+  async fetchMethod(_key, _stale, { options, context: { client, request } }) {
+    const log = await download(client, request);
+    // An empty answer may only mean that the upload to remote storage has not finished.
+    if (request.live || log.body.length === 0) options.ttl = KEPT_MS.live;
+    return log;
+  },
+});
 
 /** Kept for a while, for the same credentials, so that scrolling and searching do not fetch it again. */
-export function fetchRemoteLog(client: AirflowClient, request: RemoteRequest): Promise<RemoteLog> {
-  const key = JSON.stringify([client.access, request]);
-  const known = kept.get(key);
-  if (known) return known.log;
-
-  const entry = { log: download(client, request), size: 0 };
-  const forget = () => kept.get(key) === entry && kept.delete(key);
-  kept.set(key, entry);
-  entry.log.then(({ body }) => {
-    entry.size = body.length;
-    // An empty answer may only mean that the upload to remote storage has not finished.
-    setTimeout(forget, request.live || body.length === 0 ? KEPT_MS.live : KEPT_MS.ended).unref();
-    let total = 0;
-    for (const [other, { size }] of [...kept].reverse()) {
-      total += size;
-      if (total > MAX_REMOTE_BYTES) kept.delete(other);
-    }
-  }, forget);
-  return entry.log;
-}
+export const fetchRemoteLog = (client: AirflowClient, request: LogRequest) =>
+  kept.forceFetch(JSON.stringify([client.access, request]), { context: { client, request } });
 
 function logTooLarge(): AppError {
   const message = "This log is over 100 MB, the most that is read through the API. --logs-dir has no limit.";
@@ -66,7 +47,7 @@ type Ask = (accept: string, token?: string) => Promise<{ body: Buffer; structure
 
 async function download(
   client: AirflowClient,
-  { task, tryNumber, region, live }: RemoteRequest,
+  { task, tryNumber, region, live }: LogRequest,
 ): Promise<RemoteLog> {
   const ask: Ask = async (accept, token) => {
     const place = region ? regionQuery(region) : { map_index: String(task.mapIndex) };

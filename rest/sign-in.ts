@@ -1,6 +1,15 @@
 import { AppError } from "@/lib/errors";
-import type { AirflowAccess } from "@/lib/settings";
 import { jsonBody, notTheApi, refusal, send } from "./http";
+
+export interface AirflowAccess {
+  /** Without a trailing slash; may carry a path prefix. */
+  url: string;
+  username?: string;
+  password?: string;
+  token?: string;
+  /** They are those of someone who signed in, not the server's own. */
+  personal?: boolean;
+}
 
 const LOGIN_SETTINGS = "XCOM_BROWSER_AIRFLOW_USERNAME and XCOM_BROWSER_AIRFLOW_PASSWORD";
 

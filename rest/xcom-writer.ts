@@ -2,7 +2,6 @@ import type { XcomAction, XcomAddress, XcomRefusals, XcomWriter } from "@/lib/ai
 import { isBefore } from "@/lib/airflow/version";
 import { UNMAPPED } from "@/lib/airflow/xcom";
 import { type AirflowClient, type ApiRequest, runPath } from "./client";
-import { requireSameRun } from "./same-airflow";
 
 export function restRefusals(version: string): XcomRefusals {
   if (isBefore(version, "3")) {
@@ -52,7 +51,7 @@ export function restXcoms(client: AirflowClient): XcomWriter {
   return {
     refusals: async () => restRefusals((await client.api()).version),
     forbids: (action, dagId) => forbids(client, action, dagId),
-    requireRun: (run) => requireSameRun(client, run),
+
     add: (at, json) =>
       send({ ...ACTIONS.add, path: entries(at), body: body({ key: at.key, ...place(at) }, json) }),
     edit: (at, json) =>

@@ -1,21 +1,21 @@
 import { ExampleCard } from "@/components/trigger/example-card";
 import { Notice } from "@/components/ui/notice";
-import { triggerableDags } from "@/db/queries/triggerable-dags";
+import { requestContext } from "@/features/api/server";
 import { readExamples } from "@/features/trigger/examples";
 import { attempt } from "@/lib/errors";
-import { getConfig } from "@/lib/settings";
-import { requireViewer } from "@/lib/viewer";
-import { controlProblem } from "../control";
+import { controlProblem } from "@/lib/operations/operation";
 
 export const metadata = { title: "Examples" };
 export const dynamic = "force-dynamic";
 
 export default async function ExamplesPage() {
   const examples = await readExamples();
-  const known = await attempt(() => triggerableDags({ ids: examples.map(({ dagId }) => dagId) }));
+  const context = requestContext();
+  const ids = examples.map(({ dagId }) => dagId);
+  const known = await attempt(() => context.source.dags({ ids, current: true, limit: ids.length }));
   const dags = new Map(known.ok ? known.value.map((dag) => [dag.dagId, dag]) : []);
-  const problem = controlProblem();
-  const everyDag = known.ok && (await requireViewer().scope([])).everyDag;
+  const problem = controlProblem(context);
+  const everyDag = known.ok && (await context.viewer.scope([])).everyDag;
   const absent = examples.length - dags.size;
   return (
     <div className="mx-auto flex w-full max-w-4xl flex-col gap-3 p-4 sm:p-8">
@@ -23,7 +23,7 @@ export default async function ExamplesPage() {
         <h1 className="text-lg font-semibold">Examples</h1>
         <p className="mt-1 text-muted">
           Small DAGs that each show one thing about XComs. Trigger one and watch its values arrive.
-          {getConfig().demo && " In the demo, a built-in runner computes what this Python would."}
+          {context.settings.demo && " In the demo, a built-in runner computes what this Python would."}
         </p>
       </header>
       {!known.ok && <Notice tone="error">{known.error.message}</Notice>}

@@ -1,21 +1,19 @@
 import Link from "next/link";
 import { LogView } from "@/components/logs/log-view";
 import { Empty } from "@/components/ui/notice";
-import { parseLogQuery } from "@/features/logs/query";
 import { taskLabel } from "@/lib/airflow/run";
 import { attempt } from "@/lib/errors";
 import { runGridHref } from "@/lib/links";
-import { type PageSearchParams, toSearchParams } from "@/lib/operations/input";
-import { withParams } from "@/lib/url";
+import { attemptInput, parseQuery, taskRefOf } from "@/lib/operations/input";
+import type { PageSearchParams } from "@/lib/url";
+import { toSearchParams, withParams } from "@/lib/url";
 
 export const metadata = { title: "Log" };
 
 export default async function LogPage({ searchParams }: { searchParams: Promise<PageSearchParams> }) {
   // The viewer reads the other parameters, and reports their faults beside its controls.
-  const { dag, run, task: taskId, map, attempt: attemptId } = await searchParams;
-  const query = await attempt(() =>
-    parseLogQuery(toSearchParams({ dag, run, task: taskId, map, attempt: attemptId })),
-  );
+  const params = toSearchParams(await searchParams);
+  const query = await attempt(() => parseQuery(attemptInput, params));
   if (!query.ok) {
     return (
       <Empty title="This address names no task" heading="h1">
@@ -26,7 +24,7 @@ export default async function LogPage({ searchParams }: { searchParams: Promise<
       </Empty>
     );
   }
-  const { task } = query.value;
+  const task = taskRefOf(query.value);
   const crumb = "text-muted hover:text-ink hover:underline";
   return (
     <>
@@ -40,7 +38,7 @@ export default async function LogPage({ searchParams }: { searchParams: Promise<
         </Link>
         /<h1 className="font-semibold">{taskLabel({ ...task, iteration: null })}</h1>
       </div>
-      <LogView task={task} attemptId={query.value.attemptId} />
+      <LogView task={task} attemptId={query.value.attempt} />
     </>
   );
 }

@@ -1,31 +1,32 @@
-import { NoRun } from "@/components/run/no-run";
 import { RunConf } from "@/components/run/run-conf";
 import { RunView } from "@/components/run/run-view";
-import { maskedRunConf } from "@/db/queries/masked-conf";
-import { runFlow } from "@/db/queries/run-flow";
-import { parseRunQuery } from "@/features/run/request";
+import { Rendered } from "@/components/ui/rendered";
+import { ask, preload, requestContext } from "@/features/api/server";
+import { runConf, runFlow } from "@/features/run/operations";
+import { airflowSite } from "@/features/run/site";
 import { attempt } from "@/lib/errors";
-import { type PageSearchParams, toSearchParams } from "@/lib/operations/input";
-import { airflowSite } from "../airflow-site";
-import { controlProblem } from "../control";
+import { controlProblem } from "@/lib/operations/operation";
+import type { PageSearchParams } from "@/lib/url";
+import { pickParams, toSearchParams } from "@/lib/url";
 
 export const metadata = { title: "Run" };
 
 export default async function RunPage({ searchParams }: { searchParams: Promise<PageSearchParams> }) {
-  const params = toSearchParams(await searchParams);
-  const loaded = await attempt(() => {
-    const run = parseRunQuery(params);
-    return Promise.all([runFlow(run), attempt(() => maskedRunConf(run)), airflowSite()]);
-  });
-  if (!loaded.ok) return <NoRun title="This run cannot be shown" problem={loaded.error} />;
-  const [flow, conf, site] = loaded.value;
+  const context = requestContext();
+  const run = pickParams(await searchParams, ["dag", "run"]);
+  const [flow, conf, site] = await Promise.all([
+    preload(runFlow, run),
+    ask(runConf, toSearchParams(run)),
+    attempt(() => airflowSite(context)),
+  ]);
   return (
-    <RunView
-      key={`${flow.dagId} ${flow.runId}`}
-      initial={flow}
-      conf={<RunConf conf={conf} />}
-      site={site}
-      canTrigger={!controlProblem()}
-    />
+    <Rendered answers={[flow]}>
+      <RunView
+        run={run}
+        conf={<RunConf conf={conf} />}
+        site={site.ok ? site.value : null}
+        canTrigger={!controlProblem(context)}
+      />
+    </Rendered>
   );
 }

@@ -2,8 +2,8 @@ import { cookies } from "next/headers";
 import { redirect } from "next/navigation";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
+import { requestContext } from "@/features/api/server";
 import { localPath, PROBLEM_COOKIE, SIGN_IN_PATH } from "@/features/auth/form";
-import { getConfig } from "@/lib/settings";
 
 export const metadata = { title: "Sign in" };
 
@@ -14,7 +14,7 @@ const FIELD = "field h-8 w-full font-normal";
 /** Plain forms: the command's own server answers them, before Next sees the request. */
 export default async function SignInPage({ searchParams }: { searchParams: Promise<{ next?: unknown }> }) {
   const next = localPath(String((await searchParams).next ?? "/"));
-  if (!getConfig().signIn) redirect(next);
+  if (!requestContext().settings.signIn) redirect(next);
   const problem = (await cookies()).get(PROBLEM_COOKIE)?.value;
   return (
     <div className="mx-auto flex w-full max-w-sm flex-col gap-4 p-4 pt-[12vh]">

@@ -1,4 +1,5 @@
 import { CircleCheck, CircleMinus, CircleX } from "lucide-react";
+import { requestContext } from "@/features/api/server";
 import { findings } from "@/features/status/findings";
 
 export const metadata = { title: "Status" };
@@ -19,7 +20,7 @@ export default async function StatusPage() {
         What XCom Browser found just now. <code>xcom-browser check</code> prints the same.
       </p>
       <dl className="mt-4 divide-y rounded-lg border">
-        {(await findings()).map(({ subject, state, detail }) => {
+        {(await findings(requestContext())).map(({ subject, state, detail }) => {
           const { Icon, label, colour } = STATES[state];
           return (
             <div

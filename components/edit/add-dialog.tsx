@@ -1,13 +1,11 @@
 "use client";
 
 import { useState } from "react";
-import type { BlankDraft, ChangeAction } from "@/features/edit/types";
-import { withParams } from "@/lib/url";
-import { CLEAR_FILTERS, useGridLocation } from "../grid/grid-location";
-import { Dialog } from "../ui/dialog";
-import { NameInput, type NameInputSpec } from "../ui/name-input";
+import { Dialog, useUnsaved } from "../ui/dialog";
 import { Loading, Notice } from "../ui/notice";
 import { useApi } from "../ui/use-api";
+import { NameInput, type NameInputSpec } from "../xcom/name-input";
+import { CLEAR_FILTERS, useGridAddress } from "../xcom/use-grid-address";
 import { ChangeForm } from "./change-form";
 import { JsonField } from "./json-field";
 
@@ -21,22 +19,22 @@ const INPUTS: NameInputSpec[] = [
 const ITERATION: NameInputSpec = { name: "iteration", label: "Iteration", placeholder: "none" };
 
 interface AddDialogProps {
-  action: ChangeAction;
   onClose(): void;
 }
 
-function AddForm({ action, onClose, hasLoops }: AddDialogProps & { hasLoops: boolean }) {
-  const { params, go } = useGridLocation();
+function AddForm({ onClose, hasLoops }: AddDialogProps & { hasLoops: boolean }) {
+  const { params, go } = useGridAddress();
   const [values, setValues] = useState(() =>
     Object.fromEntries(INPUTS.map(({ name }) => [name, params.get(name) ?? ""])),
   );
   const [text, setText] = useState("");
+  useUnsaved(text.trim() !== "");
   const { dag = "", run = "", task = "", key = "" } = values;
   const [map, iteration] = [values.map, values.iteration].map((index) => index?.trim() || undefined);
   return (
     <ChangeForm
-      change={{ kind: "add", dag, run, task, key, map, iteration, text }}
-      action={action}
+      kind="addXcom"
+      change={{ dag, run, task, key, map, iteration, text }}
       onDone={({ id }) => {
         onClose();
         go({ ...CLEAR_FILTERS, dag: dag.trim(), run: run.trim(), xcom: id });
@@ -53,8 +51,8 @@ function AddForm({ action, onClose, hasLoops }: AddDialogProps & { hasLoops: boo
 }
 
 export function AddDialog(props: AddDialogProps) {
-  const dag = useGridLocation().params.get("dag");
-  const { data, error } = useApi<BlankDraft>(withParams("/api/xcoms/draft", { dag }));
+  const dag = useGridAddress().params.get("dag");
+  const { data, error } = useApi("/api/xcoms/draft", { dag }, { staleTime: "static" });
   return (
     <Dialog title="Add an XCom" wide onClose={props.onClose}>
       {error && <Notice tone="error">{error.message}</Notice>}

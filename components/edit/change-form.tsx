@@ -1,13 +1,15 @@
 "use client";
 
 import { type ReactNode, useState, useTransition } from "react";
-import type { ChangeAction, ChangeResult, XcomChange } from "@/features/edit/types";
-import { refusalOf } from "@/lib/action-refusal";
-import type { Diff } from "@/lib/diff/types";
-import type { Problem } from "@/lib/errors";
-import { ChangeList } from "../history/change-list";
+import type { InputOf } from "@/features/api/registry";
+import type { ChangeResult } from "@/features/edit/models";
+import type { Diff } from "@/lib/diff/models";
+import type { Problem } from "@/lib/problem";
+import { useActions } from "../ui/actions";
 import { Button } from "../ui/button";
 import { Notice } from "../ui/notice";
+import { useReload } from "../ui/use-api";
+import { ChangeList } from "../xcom/change-list";
 
 const UNANSWERED: Problem = {
   code: "unreachable",
@@ -15,11 +17,13 @@ const UNANSWERED: Problem = {
     "XCom Browser did not answer, so the change may or may not have been made. Check the value before trying again.",
 };
 
-const VERBS = { add: "Add", edit: "Save", delete: "Delete" };
+const VERBS = { addXcom: "Add", editXcom: "Save", deleteXcom: "Delete" };
 
-interface ChangeFormProps {
-  change: XcomChange;
-  action: ChangeAction;
+type Kind = keyof typeof VERBS;
+
+interface ChangeFormProps<Name extends Kind> {
+  kind: Name;
+  change: InputOf<Name>;
   onDone(result: ChangeResult): void;
   /** What to offer beside a failure. */
   remedy?(problem: Problem): ReactNode;
@@ -27,19 +31,27 @@ interface ChangeFormProps {
 }
 
 /** Two steps: the server describes the change, and only that very change can then be made. */
-export function ChangeForm({ change, action, onDone, remedy, children }: ChangeFormProps) {
+export function ChangeForm<Name extends Kind>({
+  kind,
+  change,
+  onDone,
+  remedy,
+  children,
+}: ChangeFormProps<Name>) {
+  const [act, reload] = [useActions(UNANSWERED), useReload()];
   const [answer, setAnswer] = useState<{ asked: string; diff?: Diff; error?: Problem }>();
   const [busy, startTransition] = useTransition();
   const asked = JSON.stringify(change);
   const { diff, error } = answer?.asked === asked ? answer : { diff: undefined, error: undefined };
   // A deletion's form already shows all there is to review.
-  const reviewed = diff !== undefined || change.kind === "delete";
+  const reviewed = diff !== undefined || kind === "deleteXcom";
 
   const submit = async () => {
-    const outcome = await action({ ...change, preview: !reviewed }).catch(refusalOf);
-    if (!outcome?.ok) setAnswer({ asked, error: outcome?.error ?? UNANSWERED });
-    else if (outcome.value.done) onDone(outcome.value);
-    else setAnswer({ asked, diff: outcome.value.diff });
+    const outcome = await act<Kind>(kind, { ...change, preview: !reviewed });
+    if (!outcome.ok) return setAnswer({ asked, error: outcome.error });
+    if (!outcome.value.done) return setAnswer({ asked, diff: outcome.value.diff });
+    onDone(outcome.value);
+    reload();
   };
   return (
     <form
@@ -64,14 +76,14 @@ export function ChangeForm({ change, action, onDone, remedy, children }: ChangeF
         <p className="text-xs text-muted">Tasks that already ran are not run again.</p>
         <Button
           type="submit"
-          variant={change.kind === "delete" ? "danger" : "primary"}
+          variant={kind === "deleteXcom" ? "danger" : "primary"}
           aria-busy={busy}
           className="aria-busy:opacity-50"
           disabled={diff?.changes.length === 0}
           // The second click of a double click must not confirm what the first has only just shown.
           onClick={(event) => event.detail > 1 && event.preventDefault()}
         >
-          {reviewed ? VERBS[change.kind] : "Review"}
+          {reviewed ? VERBS[kind] : "Review"}
         </Button>
       </div>
     </form>

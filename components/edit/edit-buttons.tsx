@@ -2,42 +2,52 @@
 
 import { Pencil, Plus, Trash2 } from "lucide-react";
 import dynamic from "next/dynamic";
-import { createContext, type ReactNode, use, useState } from "react";
-import type { ChangeAction } from "@/features/edit/types";
-import type { XcomRow } from "@/lib/airflow/xcom";
+import type { ReactNode } from "react";
+import { createContext, use, useState } from "react";
+import type { XcomRow } from "@/lib/airflow/models";
+import { useMayAct } from "../ui/actions";
 import { IconButton } from "../ui/button";
 
 const AddDialog = dynamic(() => import("./add-dialog").then((module) => module.AddDialog));
 const EditDialog = dynamic(() => import("./edit-dialog").then((module) => module.EditDialog));
 
-const Action = createContext<ChangeAction | null>(null);
+type Editing = { kind: "add" } | { kind: "edit" | "delete"; row: XcomRow };
 
-/** Without an action there are no buttons. */
-export function EditProvider({ action, children }: { action: ChangeAction | null; children: ReactNode }) {
-  return <Action value={action}>{children}</Action>;
+const Begin = createContext<(editing: Editing) => void>(() => {});
+
+/** Holds the open editor above the rows and the panel, so that it outlives the XCom that it is about. */
+export function EditProvider({ children }: { children: ReactNode }) {
+  const [editing, setEditing] = useState<Editing>();
+  const close = () => setEditing(undefined);
+  return (
+    <Begin value={setEditing}>
+      {children}
+      {editing &&
+        (editing.kind === "add" ? (
+          <AddDialog onClose={close} />
+        ) : (
+          <EditDialog {...editing} onClose={close} />
+        ))}
+    </Begin>
+  );
 }
 
 export function AddButton() {
-  const action = use(Action);
-  const [open, setOpen] = useState(false);
-  if (!action) return null;
+  const begin = use(Begin);
   return (
-    <>
-      <IconButton label="Add an XCom" onClick={() => setOpen(true)} Icon={Plus} variant="plain" />
-      {open && <AddDialog action={action} onClose={() => setOpen(false)} />}
-    </>
+    useMayAct() && (
+      <IconButton label="Add an XCom" onClick={() => begin({ kind: "add" })} Icon={Plus} variant="plain" />
+    )
   );
 }
 
 export function EditButtons({ row }: { row: XcomRow }) {
-  const action = use(Action);
-  const [open, setOpen] = useState<{ kind: "edit" | "delete"; row: XcomRow }>();
-  if (!action) return null;
+  const begin = use(Begin);
+  if (!useMayAct()) return null;
   return (
     <>
-      <IconButton label="Edit" onClick={() => setOpen({ kind: "edit", row })} Icon={Pencil} />
-      <IconButton label="Delete" onClick={() => setOpen({ kind: "delete", row })} Icon={Trash2} />
-      {open && <EditDialog {...open} action={action} onClose={() => setOpen(undefined)} />}
+      <IconButton label="Edit" onClick={() => begin({ kind: "edit", row })} Icon={Pencil} />
+      <IconButton label="Delete" onClick={() => begin({ kind: "delete", row })} Icon={Trash2} />
     </>
   );
 }

@@ -1,73 +1,81 @@
 "use client";
 
 import { useState } from "react";
-import type { ChangeAction, Draft } from "@/features/edit/types";
+import type { XcomRow } from "@/lib/airflow/models";
 import { taskLabel } from "@/lib/airflow/run";
-import type { XcomRow } from "@/lib/airflow/xcom";
-import type { Problem } from "@/lib/errors";
-import { withParams } from "@/lib/url";
-import { useGridLocation } from "../grid/grid-location";
-import { SideLine } from "../history/change-list";
+import type { Problem } from "@/lib/problem";
 import { Button } from "../ui/button";
-import { Dialog } from "../ui/dialog";
-import { Loading, Notice } from "../ui/notice";
+import { Dialog, useUnsaved } from "../ui/dialog";
+import { Answer, Notice } from "../ui/notice";
 import { useApi } from "../ui/use-api";
-import { setUrlState } from "../ui/use-url-state";
+import { useKept } from "../ui/use-kept";
+import { SideLine } from "../xcom/change-list";
+import { NO_PANEL, useGridAddress } from "../xcom/use-grid-address";
 import { ChangeForm } from "./change-form";
 import { JsonField } from "./json-field";
 
 interface EditDialogProps {
   kind: "edit" | "delete";
   row: XcomRow;
-  action: ChangeAction;
+
   onClose(): void;
 }
 
-function Body({ kind, row: { id }, action, onClose }: EditDialogProps) {
-  const { refresh } = useGridLocation();
+function Body({ kind, row: { id }, onClose }: EditDialogProps) {
+  const { change } = useGridAddress();
   const [reveal, setReveal] = useState(false);
-  const [loads, setLoads] = useState(0);
   const [typed, setTyped] = useState<string>();
-  const url = withParams(`/api/xcoms/${id}/draft`, { reveal: reveal ? 1 : null });
-  const { data: draft, error } = useApi<Draft>(url, loads);
-  if (error) return <Notice tone="error">{error.message}</Notice>;
-  if (!draft) return <Loading />;
-  const { version, refusals, preview } = draft;
-  if (refusals[kind]) return <Notice tone="warning">This is off. {refusals[kind]}</Notice>;
+  // Its version guards against overwriting, so it is renewed only on request.
+  const asked = useApi("/api/xcoms/{id}/draft", { id, reveal: reveal ? 1 : null }, { staleTime: "static" });
+  const draft = useKept(asked.data);
+  useUnsaved(typed !== undefined && typed !== draft?.text);
+  if (!draft) return <Answer of={asked}>{() => null}</Answer>;
 
+  const { version, refusals, preview } = draft;
+  const text = typed ?? draft.text;
+  const notices = (
+    <>
+      {asked.error && <Notice tone="error">{asked.error.message}</Notice>}
+      {refusals[kind] && <Notice tone="warning">This is off. {refusals[kind]}</Notice>}
+    </>
+  );
+  if (refusals[kind] && typed === undefined) return notices;
   const remedy = ({ code }: Problem) =>
     code === "changed_meanwhile" && (
-      <button type="button" className="link" onClick={() => setLoads(loads + 1)}>
+      <button type="button" className="link" onClick={() => asked.refetch()}>
         {kind === "edit" ? "Keep my text and review it against the new value" : "Show the new value"}
       </button>
     );
-  const onDone = () => {
-    onClose();
-    if (kind === "delete") setUrlState({ xcom: null, tab: null });
-    refresh();
-  };
   if (kind === "delete") {
+    const onDone = () => {
+      onClose();
+      change(NO_PANEL);
+    };
     return (
-      <ChangeForm change={{ kind, id, version }} {...{ action, onDone, remedy }}>
+      <ChangeForm kind="deleteXcom" change={{ id, version }} {...{ onDone, remedy }}>
         <SideLine when="before" text={preview} />
         <p>This cannot be undone. A task that pulls it afterwards gets None.</p>
+        {notices}
       </ChangeForm>
     );
   }
-  if (draft.text === null) {
+  if (text === null) {
     return (
-      <Notice>
-        <p className="mb-2">
-          This value holds secrets. It is edited unmasked, so that no mask is saved in their place.
-        </p>
-        <Button onClick={() => setReveal(true)}>Reveal and edit</Button>
-      </Notice>
+      <div className="flex flex-col gap-3">
+        <Notice>
+          <p className="mb-2">
+            This value holds secrets. It is edited unmasked, so that no mask is saved in their place.
+          </p>
+          <Button onClick={() => setReveal(true)}>Reveal and edit</Button>
+        </Notice>
+        {notices}
+      </div>
     );
   }
-  const text = typed ?? draft.text;
   return (
-    <ChangeForm change={{ kind, id, version, text }} {...{ action, onDone, remedy }}>
-      <JsonField text={text} onChange={setTyped} />
+    <ChangeForm kind="editXcom" change={{ id, version, text }} onDone={onClose} remedy={remedy}>
+      <JsonField autoFocus text={text} onChange={setTyped} />
+      {notices}
     </ChangeForm>
   );
 }

@@ -1,6 +1,15 @@
-export function JsonField({ text, onChange }: { text: string; onChange(text: string): void }) {
+export function JsonField({
+  text,
+  onChange,
+  ...focus
+}: {
+  text: string;
+  autoFocus?: boolean;
+  onChange(text: string): void;
+}) {
   return (
     <textarea
+      {...focus}
       aria-label="Value as JSON"
       placeholder={'The value as JSON, such as 42, "text" or {"a": [1, 2]}'}
       required

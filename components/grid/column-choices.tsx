@@ -6,10 +6,10 @@ import { COLUMNS } from "./columns";
 
 export function ColumnChoices() {
   const [{ hiddenColumns }, change] = usePreferences();
-  const shown = COLUMNS.filter(({ id }) => !hiddenColumns.includes(id));
+  const shown = COLUMNS.filter(({ id = "" }) => !hiddenColumns.includes(id));
   return (
     <div className="grid gap-1.5">
-      {COLUMNS.map(({ id, title }) => {
+      {COLUMNS.map(({ id = "", header }) => {
         const hidden = hiddenColumns.includes(id);
         return (
           <label key={id} className="flex items-center gap-2">
@@ -25,7 +25,7 @@ export function ColumnChoices() {
                 })
               }
             />
-            {title}
+            {String(header)}
           </label>
         );
       })}

@@ -1,23 +1,34 @@
-import type { ReactNode } from "react";
-import type { ListedRow } from "@/features/grid/page";
-import type { SortColumn } from "@/lib/airflow/filter";
-import { UNMAPPED, type XcomRow } from "@/lib/airflow/xcom";
-import { formatBytes, LARGE_VALUE_BYTES } from "@/lib/text/format";
+import {
+  columnResizingFeature,
+  columnSizingFeature,
+  columnVisibilityFeature,
+  createColumnHelper,
+  rowSortingFeature,
+  tableFeatures,
+} from "@tanstack/react-table";
+import type { ListedRow } from "@/features/grid/models";
+import { UNMAPPED } from "@/lib/airflow/xcom";
 import { Time } from "../ui/time";
+import { RowTags } from "../xcom/row-tags";
+import { Size } from "../xcom/size";
 
 export interface GridRow extends ListedRow {
   /** The map indexes just before this one that hold no value. */
   gap?: string;
 }
 
-interface Column {
-  id: SortColumn;
-  title: string;
-  width: number;
-  /** Classes of the cell. On a narrow screen a row is two lines, and some columns are left to the panel. */
-  className?: string;
-  cell(row: GridRow): ReactNode;
-}
+export const features = tableFeatures({
+  columnSizingFeature,
+  columnResizingFeature,
+  columnVisibilityFeature,
+  rowSortingFeature,
+  // On a phone a row is three lines, and some columns are left to the panel.
+  columnMeta: {} as {
+    className?: string;
+    /** It makes way for an open panel, so that the values stay in view. */
+    yields?: true;
+  },
+});
 
 /** Clicks are handled once, by the table: there are hundreds of these on a page. */
 const filtering = (param: string, value: string | number) => (
@@ -26,116 +37,104 @@ const filtering = (param: string, value: string | number) => (
   </span>
 );
 
-export function Size({ row: { bytes, bytesEstimated } }: { row: XcomRow }) {
-  const large = bytes > LARGE_VALUE_BYTES;
-  const title = bytesEstimated
-    ? "The size as stored, which may be compressed"
-    : large
-      ? "Large: above the 48 KB guideline"
-      : undefined;
+function Preview({ row: { match, preview, type } }: { row: GridRow }) {
+  if (!match) {
+    return (
+      <div className="overflow-hidden text-ellipsis">
+        {type === "unread" ? <i className="font-sans text-muted">{preview}</i> : preview}
+      </div>
+    );
+  }
+  // What comes before the match gives way from its start, so that the match is in sight at any width.
   return (
-    <span title={title} className={large ? "text-warn" : undefined}>
-      {large && (
-        <span role="img" aria-label="large">
-          ▲{" "}
-        </span>
-      )}
-      {(bytesEstimated ? "≈" : "") + formatBytes(bytes)}
-    </span>
-  );
-}
-
-export function RowTags({ row }: { row: GridRow }) {
-  const tags = [
-    row.internal && "Airflow's own",
-    row.mapName,
-    row.iteration !== null && `iteration ${row.iteration}`,
-    row.earlierTry !== null && `earlier try ${row.earlierTry}`,
-    row.gap && `no value at index ${row.gap}`,
-  ];
-  return tags.map(
-    (tag) =>
-      tag && (
-        <span key={tag} className="tag float-right ml-1.5 max-w-48 truncate leading-4">
-          {tag}
-        </span>
-      ),
-  );
-}
-
-function Preview({ row }: { row: GridRow }) {
-  const { match, preview, type } = row;
-  if (!match) return type === "unread" ? <i className="font-sans text-muted">{preview}</i> : preview;
-  return (
-    <>
-      {match.before}
+    <div className="flex overflow-hidden">
+      <span className="flex max-w-[35%] shrink-0 justify-end overflow-hidden">{match.before}</span>
       <mark>{match.match}</mark>
-      {match.after}
-    </>
+      <span className="overflow-hidden text-ellipsis">{match.after}</span>
+    </div>
   );
 }
 
 const WIDE_ONLY = "max-md:hidden";
-const QUIET = `font-sans text-muted ${WIDE_ONLY}`;
+const QUIET = "font-sans text-muted";
+const column = createColumnHelper<typeof features, GridRow>();
 
-export const COLUMNS: Column[] = [
-  { id: "dag", title: "DAG", width: 128, className: "of-run", cell: (row) => filtering("dag", row.dagId) },
-  {
+/** The id is the API's name for the sort. For sizes and times, people look for the largest or the latest. */
+export const COLUMNS = column.columns([
+  column.accessor("dagId", {
+    id: "dag",
+    header: "DAG",
+    size: 124,
+    meta: { className: "of-run" },
+    cell: ({ getValue }) => filtering("dag", getValue()),
+  }),
+  column.accessor("runId", {
     id: "run",
-    title: "Run",
-    width: 208,
-    className: `of-run ${WIDE_ONLY}`,
-    cell: (row) => filtering("run", row.runId),
-  },
-  { id: "task", title: "Task", width: 152, cell: (row) => filtering("task", row.taskId) },
-  {
+    header: "Run",
+    size: 196,
+    meta: { className: "of-run max-md:order-last max-md:max-w-[58%]!", yields: true },
+    cell: ({ getValue }) => filtering("run", getValue()),
+  }),
+  column.accessor("taskId", {
+    id: "task",
+    header: "Task",
+    size: 140,
+    cell: ({ getValue }) => filtering("task", getValue()),
+  }),
+  column.accessor((row) => (row.mapIndex === UNMAPPED ? null : row.mapIndex), {
     id: "map",
-    title: "Map",
-    width: 52,
-    className: "max-md:empty:hidden",
-    cell: (row) => row.mapIndex !== UNMAPPED && filtering("map", row.mapIndex),
-  },
-  { id: "key", title: "Key", width: 116, cell: (row) => filtering("key", row.key) },
-  {
+    header: "Map",
+    size: 52,
+    meta: { className: "max-md:empty:hidden" },
+    cell: ({ row: { original: row } }) => row.mapIndex !== UNMAPPED && filtering("map", row.mapIndex),
+  }),
+  column.accessor("key", {
+    id: "key",
+    header: "Key",
+    size: 112,
+    cell: ({ getValue }) => filtering("key", getValue()),
+  }),
+  column.accessor("type", {
     id: "type",
-    title: "Type",
-    width: 84,
-    className: `text-muted ${WIDE_ONLY}`,
-    cell: (row) => (row.type === "unread" ? "" : row.type),
-  },
-  {
+    header: "Type",
+    size: 80,
+    meta: { className: `text-muted ${WIDE_ONLY}`, yields: true },
+    cell: ({ getValue }) => (getValue() === "unread" ? "" : getValue()),
+  }),
+  column.accessor("preview", {
     id: "value",
-    title: "Value",
-    width: 184,
-    className: "whitespace-pre! max-md:basis-full!",
-    cell: (row) => (
+    header: "Value",
+    size: 184,
+    meta: { className: "whitespace-pre! max-md:basis-full!" },
+    cell: ({ row: { original: row } }) => (
       <>
         <RowTags row={row} />
-        <div className="overflow-hidden text-ellipsis">
-          <Preview row={row} />
-        </div>
+        <Preview row={row} />
       </>
     ),
-  },
-  {
+  }),
+  column.accessor("bytes", {
     id: "size",
-    title: "Size",
-    width: 92,
-    className: `text-right tabular-nums ${QUIET}`,
-    cell: (row) => <Size row={row} />,
-  },
-  {
+    header: "Size",
+    size: 88,
+    sortDescFirst: true,
+    meta: { className: `text-right tabular-nums ${QUIET} ${WIDE_ONLY}`, yields: true },
+    cell: ({ row }) => <Size row={row.original} />,
+  }),
+  column.accessor("timestamp", {
     id: "pushed",
-    title: "Pushed",
-    width: 140,
-    className: QUIET,
-    cell: (row) => <Time iso={row.timestamp} />,
-  },
-  {
+    header: "Pushed",
+    size: 136,
+    sortDescFirst: true,
+    meta: { className: `${QUIET} max-md:order-last max-md:ml-auto` },
+    cell: ({ getValue }) => <Time iso={getValue()} />,
+  }),
+  column.accessor("logicalDate", {
     id: "logical",
-    title: "Logical date",
-    width: 140,
-    className: QUIET,
-    cell: (row) => row.logicalDate && <Time iso={row.logicalDate} />,
-  },
-];
+    header: "Logical date",
+    size: 136,
+    sortDescFirst: true,
+    meta: { className: `${QUIET} ${WIDE_ONLY}`, yields: true },
+    cell: ({ row: { original: row } }) => row.logicalDate && <Time iso={row.logicalDate} />,
+  }),
+]);

@@ -1,11 +1,13 @@
 "use client";
 
 import { X } from "lucide-react";
-import { FILTER_PARAMS, NAME_FIELDS, NAME_LABELS } from "@/lib/airflow/filter";
+import { FILTER_PARAMS } from "@/features/grid/address";
+import { NAME_FIELDS, NAME_LABELS } from "@/lib/airflow/filter";
+import { pickParams, toSearchParams } from "@/lib/url";
 import { Button } from "../ui/button";
 import { usePreferences } from "../ui/preferences";
-import { CLEAR_FILTERS, pickParams, useGridLocation } from "./grid-location";
-import { shownTime, TIME_PARAMS } from "./more-filters";
+import { CLEAR_FILTERS, useGridAddress } from "../xcom/use-grid-address";
+import { shownTime, TIME_PARAMS } from "./time-params";
 
 const LABELS: Record<string, string> = {
   ...Object.fromEntries(
@@ -23,9 +25,11 @@ const LABELS: Record<string, string> = {
 };
 
 export function FilterChips() {
-  const { params, go } = useGridLocation();
+  const { params, go } = useGridAddress();
   const [{ zone }] = usePreferences();
-  const active = [...new Map([...pickParams(params, FILTER_PARAMS)].map((pair) => [pair.join("="), pair]))];
+  const active = [
+    ...new Map([...toSearchParams(pickParams(params, FILTER_PARAMS))].map((pair) => [pair.join("="), pair])),
+  ];
   if (active.length === 0) return null;
   return (
     <div className="flex flex-wrap items-center gap-1.5 px-3 pb-2">

@@ -1,34 +1,34 @@
 "use client";
 
-import type { ReactNode } from "react";
-import type { Outcome } from "@/lib/errors";
-import { GridLocationContext, useGridLocationState } from "./grid-location";
+import dynamic from "next/dynamic";
+import { EditProvider } from "../edit/edit-buttons";
+import { Loading } from "../ui/notice";
+import { useGridAddress } from "../xcom/use-grid-address";
 import { GridFailure } from "./no-rows";
-import { type Listing, Results } from "./results";
+import { Results } from "./results";
 import { Toolbar } from "./toolbar";
+import { useListing } from "./use-listing";
 
-interface GridProps {
-  listing: Outcome<Listing>;
-  keepsEarlierTries: boolean;
-  /** At the end of the toolbar. */
-  actions?: ReactNode;
-  /** Between the toolbar and the rows. */
-  children?: ReactNode;
-}
+const RunProgress = dynamic(() => import("../run/run-progress").then((module) => module.RunProgress));
 
-export function Grid({ listing, keepsEarlierTries, actions, children }: GridProps) {
-  const location = useGridLocationState();
+export function Grid({ keepsEarlierTries }: { keepsEarlierTries: boolean }) {
+  const { params } = useGridAddress();
+  const { listing, error, loading, scan } = useListing(params);
+  const [dagId, runId] = ["dag", "run"].map((name) =>
+    params.getAll(name).length === 1 ? params.get(name)?.trim() : undefined,
+  );
   return (
-    <GridLocationContext value={location}>
+    <EditProvider>
       <h1 className="sr-only">XComs</h1>
-      <Toolbar keepsEarlierTries={keepsEarlierTries} actions={actions} />
-      {children}
-      <div
-        aria-busy={location.pending}
-        className="flex min-h-0 flex-1 flex-col transition-opacity aria-busy:opacity-50 aria-busy:delay-150"
-      >
-        {listing.ok ? <Results {...listing.value} /> : <GridFailure error={listing.error} />}
-      </div>
-    </GridLocationContext>
+      <Toolbar keepsEarlierTries={keepsEarlierTries} dagId={dagId} />
+      {!error && dagId && runId && <RunProgress key={`${dagId} ${runId}`} dagId={dagId} runId={runId} />}
+      {error ? (
+        <GridFailure error={error} />
+      ) : listing ? (
+        <Results {...listing} loading={loading} scan={scan} />
+      ) : (
+        <Loading />
+      )}
+    </EditProvider>
   );
 }

@@ -1,28 +1,26 @@
 "use client";
 
+import type { Header } from "@tanstack/react-table";
 import { ArrowDown, ArrowUp } from "lucide-react";
 import type { KeyboardEvent } from "react";
-import { useGridLocation } from "./grid-location";
+import type { features, GridRow } from "./columns";
 
 const KEY_STEP = 16;
 
+export const MIN_WIDTH = 40;
+
 interface HeaderCellProps {
-  id: string;
-  title: string;
-  width: number;
+  header: Header<typeof features, GridRow>;
   /** Takes the room that the other columns leave. */
   stretches: boolean;
-  onResizeStart(event: unknown): void;
-  onResize(width: number): void;
 }
 
-export function HeaderCell({ id, title, width, stretches, onResizeStart, onResize }: HeaderCellProps) {
-  const { params, go } = useGridLocation();
-  const order = params.get("sort") === id ? (params.get("order") ?? "asc") : undefined;
-  // For these, people look for the largest or the latest.
-  const [first, second] = ["size", "pushed", "logical"].includes(id) ? ["desc", "asc"] : ["asc", "desc"];
-  const nextOrder = order === undefined ? first : order === first ? second : null;
+export function HeaderCell({ header, stretches }: HeaderCellProps) {
+  const { id, column } = header;
+  const [order, width, title] = [column.getIsSorted(), header.getSize(), String(column.columnDef.header)];
   const Arrow = order === "desc" ? ArrowDown : ArrowUp;
+  const onResize = (to: number) =>
+    header.table.setColumnSizing((widths) => ({ ...widths, [id]: Math.max(to, MIN_WIDTH) }));
   const resizeByKey = (event: KeyboardEvent<HTMLElement>) => {
     const step = { ArrowLeft: -KEY_STEP, ArrowRight: KEY_STEP }[event.key];
     if (step) onResize((event.currentTarget.parentElement?.offsetWidth ?? width) + step);
@@ -35,7 +33,7 @@ export function HeaderCell({ id, title, width, stretches, onResizeStart, onResiz
     >
       <button
         type="button"
-        onClick={() => go({ sort: nextOrder && id, order: nextOrder })}
+        onClick={column.getToggleSortingHandler()}
         className={`flex h-full w-full items-center gap-1 overflow-hidden hover:text-ink ${id === "size" ? "justify-end" : ""} ${order ? "text-ink" : ""}`}
       >
         {title}
@@ -48,8 +46,8 @@ export function HeaderCell({ id, title, width, stretches, onResizeStart, onResiz
         aria-valuenow={width}
         aria-valuemin={0}
         aria-valuemax={2000}
-        onMouseDown={onResizeStart}
-        onTouchStart={onResizeStart}
+        onMouseDown={header.getResizeHandler()}
+        onTouchStart={header.getResizeHandler()}
         onKeyDown={resizeByKey}
         className="absolute inset-y-1.5 right-0 h-auto w-2 cursor-col-resize touch-none border-0 border-r hover:border-accent"
       />

@@ -1,34 +1,20 @@
 "use client";
 
 import { type FormEvent, useState } from "react";
+import { FILTER_PARAMS } from "@/features/grid/address";
+import { parseMapIndexes } from "@/features/grid/map-indexes";
 import { attempt } from "@/lib/errors";
-import { formatTime, parseTypedTime } from "@/lib/time";
+import { parseTypedTime } from "@/lib/time";
 import type { ParamChanges } from "@/lib/url";
+import { pickParams, withParams } from "@/lib/url";
 import { Button } from "../ui/button";
 import { Notice } from "../ui/notice";
 import { usePreferences } from "../ui/preferences";
-import { useGridLocation } from "./grid-location";
+import { useGridAddress } from "../xcom/use-grid-address";
+import { edgeOf, shownTime, TIME_PARAMS } from "./time-params";
 
-export const TIME_PARAMS = {
-  pushed_from: "Pushed from",
-  pushed_to: "Pushed until",
-  logical_from: "Logical date from",
-  logical_to: "Logical date until",
-};
-
-const edgeOf = (param: string) => (param.endsWith("_to") ? "end" : "start");
-
-/** A time from the address on the chosen zone's clocks, or as it stands if it is not a time. */
-export function shownTime(param: string, value: string, zone: string): string {
-  try {
-    return formatTime(parseTypedTime(value)[edgeOf(param)], zone);
-  } catch {
-    return value;
-  }
-}
-
-export function MoreFilters({ keepsEarlierTries }: { keepsEarlierTries: boolean }) {
-  const { params, go } = useGridLocation();
+export function MoreFilters({ keepsEarlierTries, onDone }: { keepsEarlierTries: boolean; onDone(): void }) {
+  const { params, go } = useGridAddress();
   const [{ zone }] = usePreferences();
   const [problem, setProblem] = useState<string>();
 
@@ -37,6 +23,7 @@ export function MoreFilters({ keepsEarlierTries }: { keepsEarlierTries: boolean 
     const form = event.currentTarget;
     const typed = (name: string) => String(new FormData(form).get(name) ?? "").trim();
     const outcome = await attempt(() => {
+      parseMapIndexes(typed("map"));
       const changes: ParamChanges = {
         map: typed("map"),
         internal: typed("internal"),
@@ -51,7 +38,7 @@ export function MoreFilters({ keepsEarlierTries }: { keepsEarlierTries: boolean 
     });
     setProblem(outcome.ok ? undefined : outcome.error.message);
     if (!outcome.ok) return;
-    form.closest<HTMLElement>("[popover]")?.hidePopover();
+    onDone();
     go(outcome.value);
   };
 
@@ -74,7 +61,11 @@ export function MoreFilters({ keepsEarlierTries }: { keepsEarlierTries: boolean 
     </label>
   );
   return (
-    <form key={`${params} ${zone}`} onSubmit={apply} className="grid gap-2">
+    <form
+      key={`${withParams("", pickParams(params, FILTER_PARAMS))} ${zone}`}
+      onSubmit={apply}
+      className="grid gap-2"
+    >
       {textField("map", "Map index", params.getAll("map").join(", "), "0, 2, 5-9")}
       {Object.entries(TIME_PARAMS).map(([name, label]) =>
         textField(

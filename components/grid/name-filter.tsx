@@ -2,27 +2,23 @@
 
 import { Check } from "lucide-react";
 import { useState } from "react";
-import type { Suggestions } from "@/features/grid/page";
-import { FILTER_PARAMS, NAME_LABELS, type NameField } from "@/lib/airflow/filter";
-import { withParams } from "@/lib/url";
-import { type Choice, Highlighted, useCombobox } from "../ui/combobox";
+import { FILTER_PARAMS } from "@/features/grid/address";
+import { NAME_LABELS, type NameField } from "@/lib/airflow/filter";
+import { pickParams } from "@/lib/url";
+import { type Choice, Combobox, Highlighted } from "../ui/combobox";
 import { useApi } from "../ui/use-api";
 import { useDebounced } from "../ui/use-debounced";
-import { pickParams, useGridLocation } from "./grid-location";
+import { useGridAddress } from "../xcom/use-grid-address";
 
 export function NameFilter({ field }: { field: NameField }) {
-  const { params, go } = useGridLocation();
+  const { params, go } = useGridAddress();
   const [text, setText] = useState("");
   const [open, setOpen] = useState(false);
   const typed = text.trim();
   const asked = useDebounced(typed, 80);
   const others = pickParams(params, FILTER_PARAMS);
-  const url = withParams(
-    "/api/suggest",
-    { field, text: asked, [field]: null, [`${field}_has`]: null, q: null, secret: null },
-    others,
-  );
-  const { data, error } = useApi<Suggestions>(open ? url : null);
+  const narrowing = { ...others, [field]: null, [`${field}_has`]: null, q: null, secret: null };
+  const { data, error } = useApi("/api/suggest", open ? { ...narrowing, field, text: asked } : null);
 
   const toggle = (param: string, value: string) => () => {
     const current = params.getAll(param);
@@ -54,7 +50,7 @@ export function NameFilter({ field }: { field: NameField }) {
     // Enter takes the top choice: the name that was typed in full, or else every name that holds the text.
     choices.splice(names[0]?.toLowerCase() === typed.toLowerCase() ? 1 : 0, 0, contains);
   }
-  const { inputProps, list } = useCombobox(choices, open);
+
   const noneFound = data?.complete ? "No name matches under the other filters." : "None in recent runs.";
   const hint =
     error?.message ??
@@ -66,36 +62,26 @@ export function NameFilter({ field }: { field: NameField }) {
 
   return (
     <div className="max-md:min-w-16 max-md:flex-1 md:relative">
-      <input
-        {...inputProps}
+      <Combobox
+        choices={choices}
+        open={open}
+        onOpen={setOpen}
+        hint={hint}
         id={`filter-${field}`}
         aria-label={`Filter by ${NAME_LABELS[field]}`}
         placeholder={NAME_LABELS[field]}
         maxLength={512}
         value={text}
-        onChange={(event) => {
-          setText(event.target.value);
+        onText={(text) => {
+          setText(text);
           setOpen(true);
         }}
         onFocus={() => setOpen(true)}
         onClick={() => setOpen(true)}
         onBlur={() => setOpen(false)}
-        onKeyDown={(event) => {
-          if (event.key === "ArrowDown") setOpen(true);
-          inputProps.onKeyDown(event);
-        }}
         className="field w-full md:w-32"
+        listClassName="absolute z-30 mt-1 rounded-lg border bg-page shadow-lg max-md:inset-x-2 md:w-96"
       />
-      {open && (
-        <div className="absolute z-30 mt-1 rounded-lg border bg-page shadow-lg max-md:inset-x-2 md:w-96">
-          {list}
-          {hint && (
-            <p role="status" className="px-3 py-1.5 text-xs text-muted">
-              {hint}
-            </p>
-          )}
-        </div>
-      )}
     </div>
   );
 }

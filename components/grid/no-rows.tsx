@@ -1,15 +1,16 @@
 "use client";
 
 import Link from "next/link";
-import { FILTER_PARAMS } from "@/lib/airflow/filter";
-import type { Problem } from "@/lib/errors";
-import { useHidesXcoms, useSeesAllXcoms, XCOMS_HIDDEN } from "../shell/scope";
+import { FILTER_PARAMS } from "@/features/grid/address";
+import type { Problem } from "@/lib/problem";
 import { Button, buttonClass } from "../ui/button";
 import { Empty, Notice } from "../ui/notice";
-import { CLEAR_FILTERS, pickParams, useGridLocation } from "./grid-location";
+import { useReload } from "../ui/use-api";
+import { useHidesXcoms, useSeesAllXcoms, XCOMS_HIDDEN } from "../xcom/scope";
+import { CLEAR_FILTERS, useGridAddress } from "../xcom/use-grid-address";
 
 export function NoRows({ query }: { query: URLSearchParams }) {
-  const { go } = useGridLocation();
+  const { go } = useGridAddress();
   const hidden = useHidesXcoms(query.get("dag"));
   const seesAll = useSeesAllXcoms();
   if (hidden) return <Empty title="No XComs that you may read">{XCOMS_HIDDEN}</Empty>;
@@ -20,7 +21,7 @@ export function NoRows({ query }: { query: URLSearchParams }) {
       </Empty>
     );
   }
-  if (pickParams(query, FILTER_PARAMS).size > 0) {
+  if (FILTER_PARAMS.some((name) => query.has(name))) {
     return (
       <Empty title="No XCom matches">
         <p>
@@ -45,10 +46,13 @@ export function NoRows({ query }: { query: URLSearchParams }) {
 }
 
 export function GridFailure({ error }: { error: Problem }) {
-  const { go, refresh } = useGridLocation();
+  const { go } = useGridAddress();
+  const refresh = useReload();
+  const { parameter } = error;
   const remedy = () => {
     if (error.code === "sort_too_large")
       return <Button onClick={() => go({ sort: null, order: null })}>Remove the sort</Button>;
+    if (parameter) return <Button onClick={() => go({ [parameter]: null })}>Leave out {parameter}</Button>;
     if (error.code.startsWith("bad_"))
       return (
         <Button onClick={() => go({ ...CLEAR_FILTERS, sort: null, order: null, limit: null })}>

@@ -1,38 +1,36 @@
 "use client";
 
 import dynamic from "next/dynamic";
-import { useMemo, useRef } from "react";
+import { useCallback, useEffect, useMemo, useRef, useState } from "react";
+import { flushSync } from "react-dom";
 import { mapGaps } from "@/features/grid/map-gaps";
-import type { XcomPage } from "@/features/grid/page";
-import { Notice } from "../ui/notice";
 import { useShortcuts } from "../ui/use-shortcuts";
-import { useUrlState } from "../ui/use-url-state";
+import { NO_PANEL, NO_ROW_STATE, useGridAddress } from "../xcom/use-grid-address";
 import { Footer } from "./footer";
 import { NoRows } from "./no-rows";
 import { ScanStatus } from "./scan-status";
-import { useGrowingPage } from "./use-growing-page";
+import type { Listing, Scanning } from "./use-listing";
 import { XcomTable } from "./xcom-table";
+
+export const ROWS_ID = "rows";
 
 const Panel = dynamic(() => import("./panel/panel").then((module) => module.Panel), { ssr: false });
 
-/** State in the address that belongs to one XCom and means nothing for the next. */
-const NO_ROW_STATE = { view: null, path: null, try: null, line: null };
 /** With any of these, a missing map index may only be filtered out or sorted away. */
 const HIDES_GAPS = ["sort", "q", "secret", "map", "pushed_from", "pushed_to"];
 
-export interface Listing {
-  page: XcomPage;
-  /** The query string that `page` answers, without the panel's state. */
-  query: string;
-  limit: number;
-}
-
-export function Results({ page: first, query, limit }: Listing) {
-  const { page, stopped, error, setStopped } = useGrowingPage(first, query, limit);
-  const [url, setUrl] = useUrlState();
-  const openId = url.get("xcom");
+export function Results({
+  page,
+  query: params,
+  limit,
+  loading,
+  scan,
+}: Listing & { loading: boolean; scan: Scanning }) {
+  const { params: address, go, change } = useGridAddress();
+  const openId = address.get("xcom");
   const scroller = useRef<HTMLDivElement>(null);
-  const params = useMemo(() => new URLSearchParams(query), [query]);
+  // Counts the times that the keyboard has asked to enter the panel.
+  const [entries, setEntries] = useState(0);
   const rows = useMemo(() => {
     if (HIDES_GAPS.some((name) => params.has(name))) return page.rows;
     const gaps = mapGaps(page.rows, params.has("cursor"));
@@ -40,17 +38,26 @@ export function Results({ page: first, query, limit }: Listing) {
   }, [page, params]);
 
   const rowElements = () => [...(scroller.current?.querySelectorAll<HTMLElement>("tbody tr") ?? [])];
-  // The address changes at once and `openId` a render later, which a quick second key can beat.
-  const openNow = () => new URLSearchParams(location.search).get("xcom");
-  const open = (id: string) =>
-    id !== openNow() && setUrl({ xcom: id, ...NO_ROW_STATE }, openNow() ? "replace" : "push");
+  const open = useCallback(
+    (id: string, byKeyboard = false) => {
+      if (id !== openId) change({ xcom: id, ...NO_ROW_STATE }, openId ? "replace" : "push");
+      setEntries((count) => (byKeyboard ? count + 1 : 0));
+    },
+    [openId, change],
+  );
   const close = () => {
-    const closing = openNow();
-    setUrl({ xcom: null, tab: null, ...NO_ROW_STATE }, "push");
+    flushSync(() => change(NO_PANEL, "push"));
     rowElements()
-      .find((row) => row.dataset.id === closing)
+      .find((row) => row.dataset.id === openId)
       ?.focus();
   };
+  // The search box hands the focus to the list, and the list to its first row once that has come.
+  // biome-ignore lint/correctness/useExhaustiveDependencies: it follows the rows
+  useEffect(() => {
+    if (!loading && document.activeElement === scroller.current) rowElements()[0]?.focus();
+  }, [rows, loading]);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: another request starts at its top
+  useEffect(() => scroller.current?.scrollTo(0, 0), [params]);
   const move = (step: number) => {
     const elements = rowElements();
     const current =
@@ -58,11 +65,11 @@ export function Results({ page: first, query, limit }: Listing) {
       elements.find((row) => row.dataset.id === openId);
     const next = elements[current ? elements.indexOf(current) + step : 0];
     next?.focus();
-    if (openNow() && next?.dataset.id) open(next.dataset.id);
+    if (openId && next?.dataset.id) open(next.dataset.id);
   };
   // Inside the panel the arrows scroll it.
   const arrow = (step: number) => (event: KeyboardEvent) =>
-    !(event.target as Element).closest("aside") && move(step);
+    !(event.target as Element).matches("aside *") && move(step);
   useShortcuts({
     j: () => move(1),
     k: () => move(-1),
@@ -73,23 +80,28 @@ export function Results({ page: first, query, limit }: Listing) {
 
   return (
     <div className="flex min-h-0 flex-1">
-      <div className={`flex min-w-0 flex-1 flex-col ${openId ? "max-md:invisible" : ""}`}>
-        <ScanStatus page={page} stopped={stopped} onStop={setStopped} onOpen={open} />
-        {error && (
-          <Notice tone="error" className="m-2">
-            {error.message}
-          </Notice>
-        )}
-        <div key={query} ref={scroller} className="relative flex min-h-0 flex-1 flex-col overflow-auto">
+      <div
+        aria-busy={loading}
+        className={`flex min-w-0 flex-1 flex-col transition-opacity aria-busy:opacity-50 aria-busy:delay-150 ${openId ? "max-md:invisible" : ""}`}
+      >
+        <ScanStatus page={page} scan={scan} onOpen={open} />
+        <div
+          id={ROWS_ID}
+          tabIndex={-1}
+          ref={scroller}
+          className="relative outline-none flex min-h-0 flex-1 flex-col overflow-auto"
+        >
           {rows.length > 0 ? (
-            <XcomTable rows={rows} openId={openId} onOpen={open} />
+            <XcomTable rows={rows} query={params} go={go} openId={openId} onOpen={open} />
           ) : (
             !page.unfinished && <NoRows query={params} />
           )}
         </div>
         <Footer page={page} query={params} limit={limit} />
       </div>
-      {openId && <Panel id={openId} listed={rows.find((row) => row.id === openId)} onClose={close} />}
+      {openId && (
+        <Panel id={openId} listed={rows.find((row) => row.id === openId)} entries={entries} onClose={close} />
+      )}
     </div>
   );
 }

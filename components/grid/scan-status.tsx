@@ -1,21 +1,20 @@
 "use client";
 
-import type { XcomPage } from "@/features/grid/page";
+import type { XcomPage } from "@/features/grid/models";
 import { Button } from "../ui/button";
 import { Notice } from "../ui/notice";
 import { Time } from "../ui/time";
+import type { Scanning } from "./use-listing";
 
 interface ScanStatusProps {
   page: XcomPage;
-  stopped: boolean;
-  onStop(stopped: boolean): void;
+  scan: Scanning;
   onOpen(id: string): void;
 }
 
 export function ScanStatus({
   page: { unfinished, unsearched = [] },
-  stopped,
-  onStop,
+  scan: { stopped, error, toggle },
   onOpen,
 }: ScanStatusProps) {
   return (
@@ -35,8 +34,13 @@ export function ScanStatus({
               </>
             )}
           </p>
-          <Button onClick={() => onStop(!stopped)}>{stopped ? "Go on" : "Stop"}</Button>
+          <Button onClick={toggle}>{stopped ? "Go on" : "Stop"}</Button>
         </div>
+      )}
+      {error && (
+        <Notice tone="error" className="m-2">
+          {error.message}
+        </Notice>
       )}
       {unsearched.length > 0 && (
         <Notice tone="warning" className="m-2 max-h-24 shrink-0 overflow-auto">

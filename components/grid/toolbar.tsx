@@ -1,18 +1,24 @@
 "use client";
 
 import { Columns3, Download, ListFilter, RefreshCw } from "lucide-react";
+import dynamic from "next/dynamic";
 import type { ReactNode } from "react";
-import { FILTER_PARAMS, NAME_FIELDS, VALUE_PARAMS } from "@/lib/airflow/filter";
-import { withParams } from "@/lib/url";
+import { NAME_FIELDS } from "@/lib/airflow/filter";
 import { AddButton } from "../edit/edit-buttons";
-import { Button, buttonClass } from "../ui/button";
+import { TriggerButton } from "../trigger/trigger-button";
+import { useMayAct } from "../ui/actions";
+import { Button } from "../ui/button";
 import { Menu } from "../ui/menu";
+import { useReload } from "../ui/use-api";
 import { useShortcuts } from "../ui/use-shortcuts";
+import { useGridAddress } from "../xcom/use-grid-address";
 import { ColumnChoices } from "./column-choices";
 import { FilterChips } from "./filter-chips";
-import { pickParams, useGridLocation } from "./grid-location";
-import { MoreFilters } from "./more-filters";
 import { NameFilter } from "./name-filter";
+import { ROWS_ID } from "./results";
+
+const MoreFilters = dynamic(() => import("./more-filters").then((module) => module.MoreFilters));
+const ExportChoices = dynamic(() => import("./export-choices").then((module) => module.ExportChoices));
 
 const label = (icon: ReactNode, text: string) => (
   <>
@@ -20,21 +26,22 @@ const label = (icon: ReactNode, text: string) => (
   </>
 );
 
-export function Toolbar({ keepsEarlierTries, actions }: { keepsEarlierTries: boolean; actions: ReactNode }) {
-  const { params, go, refresh } = useGridLocation();
+export function Toolbar({ keepsEarlierTries, dagId }: { keepsEarlierTries: boolean; dagId?: string }) {
+  const { params, go } = useGridAddress();
+  const [refresh, mayAct] = [useReload(), useMayAct()];
   useShortcuts({
     "/": () => document.getElementById("search")?.focus(),
     f: () => document.getElementById("filter-dag")?.focus(),
     r: refresh,
   });
-  const exported = pickParams(params, [...FILTER_PARAMS, "sort", "order"]);
+
   return (
     <search
       className="block border-b"
       onKeyDown={(event) =>
         event.key === "Escape" &&
         event.target instanceof HTMLInputElement &&
-        !event.target.closest("[popover], dialog") &&
+        !event.target.closest("[role=dialog]") &&
         event.target.blur()
       }
     >
@@ -48,7 +55,10 @@ export function Toolbar({ keepsEarlierTries, actions }: { keepsEarlierTries: boo
           className="min-w-24 flex-1"
           onSubmit={(event) => {
             event.preventDefault();
-            go({ q: String(new FormData(event.currentTarget).get("q")).trim() });
+            const q = String(new FormData(event.currentTarget).get("q")).trim();
+            if (q === (params.get("q") ?? "")) refresh();
+            go({ q });
+            document.getElementById(ROWS_ID)?.focus();
           }}
         >
           <input
@@ -65,33 +75,15 @@ export function Toolbar({ keepsEarlierTries, actions }: { keepsEarlierTries: boo
           />
         </form>
         <Menu label={label(<ListFilter size={14} />, "More filters")}>
-          <MoreFilters keepsEarlierTries={keepsEarlierTries} />
+          {(close) => <MoreFilters keepsEarlierTries={keepsEarlierTries} onDone={close} />}
         </Menu>
-        <Menu label={label(<Columns3 size={14} />, "Columns")}>
-          <ColumnChoices />
-        </Menu>
-        <Menu label={label(<Download size={14} />, "Export")}>
-          <p className="mb-2 text-muted">
-            Every row that matches the filters, with its whole value. Secrets stay masked.
-            {VALUE_PARAMS.some((name) => params.has(name)) && " Values too large to search are left out."}
-          </p>
-          <div className="flex gap-2">
-            <a className={buttonClass()} href={withParams("/api/xcoms/export", { format: "csv" }, exported)}>
-              CSV
-            </a>
-            <a
-              className={buttonClass()}
-              href={withParams("/api/xcoms/export", { format: "jsonl" }, exported)}
-            >
-              JSON Lines
-            </a>
-          </div>
-        </Menu>
+        <Menu label={label(<Columns3 size={14} />, "Columns")}>{() => <ColumnChoices />}</Menu>
+        <Menu label={label(<Download size={14} />, "Export")}>{() => <ExportChoices />}</Menu>
         <Button aria-label="Load the rows again" title="Load the rows again (r)" onClick={refresh}>
           <RefreshCw size={14} />
         </Button>
         <AddButton />
-        {actions}
+        {mayAct && <TriggerButton dagId={dagId} />}
       </div>
       <FilterChips />
     </search>

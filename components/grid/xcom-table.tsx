@@ -1,57 +1,62 @@
 "use client";
 
-import {
-  columnResizingFeature,
-  columnSizingFeature,
-  columnVisibilityFeature,
-  createColumnHelper,
-  functionalUpdate,
-  tableFeatures,
-  useTable,
-} from "@tanstack/react-table";
-import { type MouseEvent, useMemo } from "react";
+import { functionalUpdate, useTable } from "@tanstack/react-table";
+import { type MouseEvent, memo, useMemo } from "react";
+import type { RunRef } from "@/lib/airflow/xcom";
+import { UNMAPPED } from "@/lib/airflow/xcom";
+import type { ParamChanges } from "@/lib/url";
 import { usePreferences } from "../ui/preferences";
-import { COLUMNS, type GridRow } from "./columns";
-import { useGridLocation } from "./grid-location";
-import { HeaderCell } from "./header-cell";
+import { onlyThese } from "../xcom/use-grid-address";
+import { COLUMNS, features, type GridRow } from "./columns";
+import { HeaderCell, MIN_WIDTH } from "./header-cell";
 
-const MIN_WIDTH = 40;
-/** These make way for an open panel, so that the values stay in view. */
-const SHOWN_IN_PANEL = ["run", "type", "size", "logical"];
-const features = tableFeatures({ columnSizingFeature, columnResizingFeature, columnVisibilityFeature });
-const helper = createColumnHelper<typeof features, GridRow>();
-const columns = helper.columns(
-  COLUMNS.map(({ id, title, width }) =>
-    helper.display({ id, header: title, size: width, minSize: MIN_WIDTH, maxSize: 2000 }),
-  ),
-);
-const byId = new Map<string, (typeof COLUMNS)[number]>(COLUMNS.map((column) => [column.id, column]));
+const DEFAULT_COLUMN = { minSize: MIN_WIDTH, maxSize: 2000, sortDescFirst: false };
+
+const isSameRun = (row: RunRef, other?: RunRef) => row.runId === other?.runId && row.dagId === other.dagId;
 
 interface XcomTableProps {
   rows: GridRow[];
+  /** The request that the rows answer. */
+  query: URLSearchParams;
   openId: string | null;
-  onOpen(id: string): void;
+  onOpen(id: string, byKeyboard?: boolean): void;
+  go(changes: ParamChanges): void;
 }
 
-export function XcomTable({ rows, openId, onOpen }: XcomTableProps) {
-  const { go } = useGridLocation();
+export const XcomTable = memo(function XcomTable({ rows, query, openId, onOpen, go }: XcomTableProps) {
   const [{ hiddenColumns, columnWidths }, change] = usePreferences();
   const narrowed = openId !== null;
-  const columnVisibility = useMemo(
-    () =>
-      Object.fromEntries([...hiddenColumns, ...(narrowed ? SHOWN_IN_PANEL : [])].map((id) => [id, false])),
-    [hiddenColumns, narrowed],
-  );
+  const sorting = useMemo(() => {
+    const [id, order] = ["sort", "order"].map((name) => query.get(name)?.trim().toLowerCase());
+    return id ? [{ id, desc: order === "desc" }] : [];
+  }, [query]);
+  const columnVisibility = useMemo(() => {
+    const empty = {
+      map: rows.every((row) => row.mapIndex === UNMAPPED),
+      logical: rows.every((row) => !row.logicalDate),
+    };
+    const shown = (id = "", yields = false) =>
+      !hiddenColumns.includes(id) &&
+      !(narrowed && yields) &&
+      (!empty[id as keyof typeof empty] || sorting[0]?.id === id);
+    return Object.fromEntries(COLUMNS.map((column) => [column.id, shown(column.id, column.meta?.yields)]));
+  }, [rows, hiddenColumns, narrowed, sorting]);
   const table = useTable({
     features,
-    columns,
+    columns: COLUMNS,
+    defaultColumn: DEFAULT_COLUMN,
     data: rows,
     getRowId: (row) => row.id,
     columnResizeMode: "onChange",
-    state: { columnVisibility, columnSizing: columnWidths },
+    manualSorting: true,
+    enableMultiSort: false,
+    state: { columnVisibility, columnSizing: columnWidths, sorting },
     onColumnSizingChange: (update) => change({ columnWidths: functionalUpdate(update, columnWidths) }),
+    onSortingChange(update) {
+      const [sort] = functionalUpdate(update, sorting);
+      go({ sort: sort?.id, order: sort && (sort.desc ? "desc" : "asc") });
+    },
   });
-  const shown = table.getVisibleLeafColumns().flatMap((column) => byId.get(column.id) ?? []);
   const tabStop = rows.find((row) => row.id === openId) ?? rows[0];
 
   const click = (row: GridRow, event: MouseEvent) => {
@@ -61,11 +66,7 @@ export function XcomTable({ rows, openId, onOpen }: XcomTableProps) {
     if (getSelection()?.isCollapsed === false) return;
     if (!name || !param) return onOpen(row.id);
     // A run id names a run only within its DAG.
-    go({
-      [param]: name.title,
-      [`${param}_has`]: null,
-      ...(param === "run" && { dag: row.dagId, dag_has: null }),
-    });
+    go(onlyThese({ [param]: name.title, ...(param === "run" && { dag: row.dagId }) }));
   };
 
   return (
@@ -83,34 +84,26 @@ export function XcomTable({ rows, openId, onOpen }: XcomTableProps) {
           {table.getFlatHeaders().map((header) => (
             <HeaderCell
               key={header.id}
-              id={header.id}
-              title={String(header.column.columnDef.header)}
-              width={header.getSize()}
+              header={header}
               stretches={header.id === "value" && columnWidths.value === undefined}
-              onResizeStart={header.getResizeHandler()}
-              onResize={(width) =>
-                table.setColumnSizing((widths) => ({ ...widths, [header.id]: Math.max(width, MIN_WIDTH) }))
-              }
             />
           ))}
         </tr>
       </thead>
       <tbody className="cursor-pointer font-mono">
-        {table.getRowModel().rows.map(({ id, index, original: row }) => (
+        {table.getRowModel().rows.map((row) => (
           <tr
-            key={id}
-            data-id={id}
-            data-same-run={
-              (rows[index - 1]?.runId === row.runId && rows[index - 1]?.dagId === row.dagId) || undefined
-            }
-            aria-current={id === openId || undefined}
-            tabIndex={row === tabStop ? 0 : -1}
-            onClick={(event) => click(row, event)}
-            onKeyDown={(event) => event.key === "Enter" && onOpen(id)}
+            key={row.id}
+            data-id={row.id}
+            data-same-run={isSameRun(row.original, rows[row.index - 1]) || undefined}
+            aria-current={row.id === openId || undefined}
+            tabIndex={row.original === tabStop ? 0 : -1}
+            onClick={(event) => click(row.original, event)}
+            onKeyDown={(event) => event.key === "Enter" && onOpen(row.id, true)}
           >
-            {shown.map((column) => (
-              <td key={column.id} className={column.className}>
-                {column.cell(row)}
+            {row.getVisibleCells().map((cell) => (
+              <td key={cell.id} className={cell.column.columnDef.meta?.className}>
+                <table.FlexRender cell={cell} />
               </td>
             ))}
           </tr>
@@ -118,4 +111,4 @@ export function XcomTable({ rows, openId, onOpen }: XcomTableProps) {
       </tbody>
     </table>
   );
-}
+});

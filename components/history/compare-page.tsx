@@ -2,18 +2,20 @@
 
 import Link from "next/link";
 import { useState } from "react";
-import type { ComparedRun, RunComparison } from "@/lib/diff/types";
+import { COMPARE_PARAMS } from "@/features/history/address";
+import type { RunComparison } from "@/features/history/models";
+import type { Run } from "@/lib/airflow/models";
 import { runGridHref } from "@/lib/links";
-import { pickParams } from "../grid/grid-location";
-import { AddressForm } from "../ui/address-form";
-import { Answer } from "../ui/answer";
+import { pickParams } from "@/lib/url";
 import { Button } from "../ui/button";
-import type { NameInputSpec } from "../ui/name-input";
-import { Empty } from "../ui/notice";
+import { Answer, Empty } from "../ui/notice";
 import { StateBadge } from "../ui/state-badge";
 import { Time } from "../ui/time";
-import { setUrlState, useUrlState } from "../ui/use-url-state";
-import { countsInWords } from "./change-list";
+import { useAddress } from "../ui/use-address";
+import { useApi, useReload } from "../ui/use-api";
+import { countsInWords } from "../xcom/change-list";
+import type { NameInputSpec } from "../xcom/name-input";
+import { AddressForm } from "./address-form";
 import { ComparedItem } from "./compared-item";
 
 const STEP = 100;
@@ -33,7 +35,7 @@ const INPUTS: NameInputSpec[] = [
   { name: "map", label: "Map indexes", placeholder: "all" },
 ];
 
-function Run({ title, dagId, run }: { title: string; dagId: string; run: ComparedRun }) {
+function RunCard({ title, dagId, run }: { title: string; dagId: string; run: Run }) {
   return (
     <section aria-label={title} className="rounded-lg border p-3 text-xs leading-5 wrap-anywhere">
       <h2 className="font-medium">{title}</h2>
@@ -49,6 +51,7 @@ function Run({ title, dagId, run }: { title: string; dagId: string; run: Compare
 
 function Comparison({ dagId, run, base, previousSuccess, differences, unchanged }: RunComparison) {
   const [shown, setShown] = useState(STEP);
+  const [, setUrl] = useAddress(["run", "base"]);
   if (!base) {
     return (
       <Empty title="No earlier run succeeded">
@@ -58,16 +61,16 @@ function Comparison({ dagId, run, base, previousSuccess, differences, unchanged 
   }
   const counts = { changed: 0, added: 0, removed: 0, uncompared: 0, unchanged };
   for (const { status } of differences) counts[status]++;
-  const against = (runId: string, baseId: string | null) => setUrlState({ run: runId, base: baseId }, "push");
+  const against = (runId: string, baseId: string | null) => setUrl({ run: runId, base: baseId }, "push");
   return (
     <div className="mx-auto flex w-full max-w-5xl flex-col gap-3 p-3 sm:p-6">
       <div className="grid gap-3 sm:grid-cols-2">
-        <Run
+        <RunCard
           title={base.runId === previousSuccess?.runId ? "Before: the previous successful run" : "Before"}
           dagId={dagId}
           run={base}
         />
-        <Run title="After" dagId={dagId} run={run} />
+        <RunCard title="After" dagId={dagId} run={run} />
       </div>
       <div className="flex flex-wrap items-center gap-1.5">
         <p role="status" className="mr-auto">
@@ -93,17 +96,15 @@ function Comparison({ dagId, run, base, previousSuccess, differences, unchanged 
 }
 
 export function ComparePage() {
-  const [url] = useUrlState();
-  const query = pickParams(
-    new URLSearchParams(url),
-    INPUTS.map(({ name }) => name),
-  );
+  const [url] = useAddress(COMPARE_PARAMS);
+  const reload = useReload();
+  const comparison = useApi("/api/compare", url.get("dag") ? pickParams(url, COMPARE_PARAMS) : null);
   return (
     <>
       <h1 className="sr-only">Compare runs</h1>
-      <AddressForm inputs={INPUTS} action="Compare" />
+      <AddressForm inputs={INPUTS} action="Compare" onRepeat={reload} />
       {url.get("dag") ? (
-        <Answer<RunComparison> url={`/api/compare?${query}`}>{(answer) => <Comparison {...answer} />}</Answer>
+        <Answer of={comparison}>{(answer) => <Comparison {...answer} />}</Answer>
       ) : (
         <Empty title="See what differs from the last good run">
           Name a DAG above. Its newest run is compared with the previous successful one unless you choose

@@ -3,19 +3,20 @@
 import { ChevronDown, ChevronRight } from "lucide-react";
 import Link from "next/link";
 import { useState } from "react";
+import type { ComparedXcom } from "@/features/history/models";
 import { taskLabel } from "@/lib/airflow/run";
-import type { ComparedXcom, Diff } from "@/lib/diff/types";
 import { historyHref, xcomHref } from "@/lib/links";
-import { withParams } from "@/lib/url";
-import { Answer } from "../ui/answer";
 import { Button } from "../ui/button";
-import { ChangeList, SideLine } from "./change-list";
+import { Answer } from "../ui/notice";
+import { useApi } from "../ui/use-api";
+import { ChangeList, SideLine } from "../xcom/change-list";
 
 export function ComparedItem({ status, before, after, opened }: ComparedXcom & { opened: boolean }) {
   const [open, setOpen] = useState(opened);
+  const pair = before && after && { before: before.id, after: after.id };
+  const diff = useApi("/api/diff", pair && open ? pair : null);
   const row = after ?? before;
   if (!row) return null;
-  const pair = before && after && { before: before.id, after: after.id };
   return (
     <li className="rounded-lg border text-xs">
       <div className="flex min-h-9 flex-wrap items-center gap-x-2 rounded-t-lg border-b bg-raised px-3">
@@ -33,7 +34,7 @@ export function ComparedItem({ status, before, after, opened }: ComparedXcom & {
         </Link>
       </div>
       {pair && open ? (
-        <Answer<Diff> url={withParams("/api/diff", pair)}>{(diff) => <ChangeList diff={diff} />}</Answer>
+        <Answer of={diff}>{(diff) => <ChangeList diff={diff} />}</Answer>
       ) : (
         <div className="flex flex-col gap-0.5 px-3 py-1.5">
           {before && <SideLine when="before" text={before.preview} />}

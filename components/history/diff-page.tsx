@@ -2,18 +2,18 @@
 
 import { ArrowLeftRight } from "lucide-react";
 import Link from "next/link";
+import { DIFF_PARAMS } from "@/features/history/address";
+import type { XcomRow } from "@/lib/airflow/models";
 import { taskLabel } from "@/lib/airflow/run";
-import type { XcomRow } from "@/lib/airflow/xcom";
-import type { XcomDiff } from "@/lib/diff/types";
 import { historyHref, xcomHref } from "@/lib/links";
-import { withParams } from "@/lib/url";
-import { Size } from "../grid/columns";
-import { Answer } from "../ui/answer";
+import { pickParams } from "@/lib/url";
 import { Button, buttonClass } from "../ui/button";
-import { Empty } from "../ui/notice";
+import { Answer, Empty } from "../ui/notice";
 import { Time } from "../ui/time";
-import { useUrlState } from "../ui/use-url-state";
-import { ChangeList } from "./change-list";
+import { useAddress } from "../ui/use-address";
+import { useApi } from "../ui/use-api";
+import { ChangeList } from "../xcom/change-list";
+import { Size } from "../xcom/size";
 
 function Origin({ title, row }: { title: string; row: XcomRow }) {
   return (
@@ -31,8 +31,9 @@ function Origin({ title, row }: { title: string; row: XcomRow }) {
 }
 
 export function DiffPage() {
-  const [url, setUrl] = useUrlState();
+  const [url, setUrl] = useAddress(DIFF_PARAMS);
   const [before, after] = [url.get("before"), url.get("after")];
+  const answer = useApi("/api/diff", before && after ? pickParams(url, DIFF_PARAMS) : null);
   if (!before || !after) {
     return (
       <Empty heading="h1" title="Nothing to compare yet">
@@ -42,7 +43,7 @@ export function DiffPage() {
   }
   return (
     <div className="mx-auto flex w-full max-w-5xl flex-col gap-3 p-3 sm:p-6">
-      <Answer<XcomDiff> url={withParams("/api/diff", { before, after })}>
+      <Answer of={answer}>
         {(diff) => (
           <>
             <div className="flex items-center gap-1.5">

@@ -1,15 +1,16 @@
 "use client";
 
 import { useRouter } from "next/navigation";
-import { earliestFirst, type HistoryRow } from "@/features/history/types";
+import { earliestFirst } from "@/features/history/lines";
+import type { HistoryRow } from "@/features/history/models";
 import { xcomHref } from "@/lib/links";
 import { plural } from "@/lib/text/format";
 import { formatTime } from "@/lib/time";
 import { seriesOf } from "@/lib/values/series";
 import { atom, sequence, type Value } from "@/lib/values/tree";
+import { Chart } from "../ui/chart";
 import { usePreferences } from "../ui/preferences";
-import { useUrlState } from "../ui/use-url-state";
-import { Chart } from "../value/chart";
+import { useAddress } from "../ui/use-address";
 
 const SIZE = "size";
 /** The value's own path is empty, which an address cannot hold. */
@@ -25,7 +26,7 @@ function pointOf(row: HistoryRow, field: string): Value {
 export function HistoryChart({ rows, isWindow }: { rows: HistoryRow[]; isWindow: boolean }) {
   const router = useRouter();
   const [{ zone }] = usePreferences();
-  const [url, setUrl] = useUrlState();
+  const [url, setUrl] = useAddress(["field"]);
   if (rows.length < 2) return null;
   if (rows.some((row) => row.mapIndex !== rows[0]?.mapIndex))
     return <p className="border-b px-3 py-2 text-muted">Name one map index to see a chart.</p>;

@@ -1,15 +1,13 @@
 "use client";
 
-import type { History } from "@/features/history/types";
+import { HISTORY_PARAMS, historyParams } from "@/features/history/address";
 import { RETURN_KEY } from "@/lib/airflow/xcom";
-import { withParams } from "@/lib/url";
-import { pickParams } from "../grid/grid-location";
-import { AddressForm } from "../ui/address-form";
-import { Answer } from "../ui/answer";
 import { Button } from "../ui/button";
-import type { NameInputSpec } from "../ui/name-input";
-import { Empty } from "../ui/notice";
-import { useUrlState } from "../ui/use-url-state";
+import { Answer, Empty } from "../ui/notice";
+import { useAddress } from "../ui/use-address";
+import { useApi } from "../ui/use-api";
+import type { NameInputSpec } from "../xcom/name-input";
+import { AddressForm } from "./address-form";
 import { HistoryView } from "./history-view";
 
 const WINDOWS = ["50", "200", "1000"];
@@ -27,16 +25,22 @@ const INPUTS: NameInputSpec[] = [
 ];
 
 export function HistoryPage() {
-  const [url, setUrl] = useUrlState();
-  const limit = url.get("limit") ?? "200";
-  const query = pickParams(new URLSearchParams(url), ["dag", "task", "key", "map", "cursor"]);
+  const [url, setUrl] = useAddress(HISTORY_PARAMS);
+  const query = historyParams(url);
+  const [limit = ""] = query.limit;
+  const history = useApi("/api/history", query.dag && query.task ? query : null);
   const older = url.has("cursor");
   return (
     <>
       <h1 className="sr-only">History</h1>
-      <AddressForm inputs={INPUTS} action="Show" resets={{ cursor: null, field: null }} />
-      {url.get("dag") && url.get("task") ? (
-        <Answer<History> url={withParams("/api/history", { limit }, query)}>
+      <AddressForm
+        inputs={INPUTS}
+        action="Show"
+        resets={{ cursor: null, field: null }}
+        onRepeat={() => history.refetch()}
+      />
+      {query.dag && query.task ? (
+        <Answer of={history}>
           {(history) => (
             <HistoryView history={history} older={older}>
               <select

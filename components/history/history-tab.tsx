@@ -1,17 +1,19 @@
 "use client";
 
 import Link from "next/link";
-import type { History } from "@/features/history/types";
-import type { XcomRow } from "@/lib/airflow/xcom";
+import { historyParams } from "@/features/history/address";
+import type { XcomRow } from "@/lib/airflow/models";
 import { historyHref, seriesParams } from "@/lib/links";
 import { withParams } from "@/lib/url";
-import { Answer } from "../ui/answer";
 import { buttonClass } from "../ui/button";
+import { Answer } from "../ui/notice";
+import { useApi } from "../ui/use-api";
 import { HistoryView } from "./history-view";
 
 export function HistoryTab({ row }: { row: XcomRow }) {
+  const answer = useApi("/api/history", historyParams(seriesParams(row)));
   return (
-    <Answer<History> url={withParams("/api/history", { ...seriesParams(row), limit: 200 })}>
+    <Answer of={answer}>
       {(history) => (
         <HistoryView history={history} openId={row.id}>
           <Link prefetch={false} className={buttonClass()} href={historyHref(row)}>

@@ -1,12 +1,14 @@
 "use client";
 
 import Link from "next/link";
-import { earliestFirst, type HistoryRow, type MissingRun } from "@/features/history/types";
+import { earliestFirst } from "@/features/history/lines";
+import type { HistoryRow, MissingRun } from "@/features/history/models";
 import { UNMAPPED } from "@/lib/airflow/xcom";
 import { diffHref, runGridHref, xcomHref } from "@/lib/links";
-import { RowTags, Size } from "../grid/columns";
 import { StateBadge } from "../ui/state-badge";
 import { Time } from "../ui/time";
+import { RowTags } from "../xcom/row-tags";
+import { Size } from "../xcom/size";
 
 interface HistoryTableProps {
   dagId: string;

@@ -2,18 +2,19 @@
 
 import Link from "next/link";
 import { type ReactNode, useState } from "react";
-import { earliestFirst, type History, type HistoryRow } from "@/features/history/types";
+import { earliestFirst } from "@/features/history/lines";
+import type { HistoryRow, ValueHistory } from "@/features/history/models";
 import { diffHref } from "@/lib/links";
 import { plural } from "@/lib/text/format";
-import { useHidesXcoms, XCOMS_HIDDEN } from "../shell/scope";
 import { Button, buttonClass } from "../ui/button";
 import { Empty } from "../ui/notice";
-import { useUrlState } from "../ui/use-url-state";
+import { useAddress } from "../ui/use-address";
+import { useHidesXcoms, XCOMS_HIDDEN } from "../xcom/scope";
 import { HistoryChart } from "./history-chart";
 import { HistoryTable } from "./history-table";
 
 interface HistoryViewProps {
-  history: History;
+  history: ValueHistory;
   /** Newer values exist than this page's. */
   older?: boolean;
   /** The XCom whose panel this is. */
@@ -23,7 +24,7 @@ interface HistoryViewProps {
 }
 
 export function HistoryView({ history, older = false, openId, children }: HistoryViewProps) {
-  const [url, setUrl] = useUrlState();
+  const [url, setUrl] = useAddress(["dag", "only"]);
   const [picked, setPicked] = useState<HistoryRow[]>([]);
   const { rows, next, missing, missingCount } = history;
   const hidden = useHidesXcoms(url.get("dag"));
@@ -32,7 +33,7 @@ export function HistoryView({ history, older = false, openId, children }: Histor
     return (
       <Empty title="No run has this value">
         {missingCount === 0
-          ? "The database has no run of this DAG."
+          ? "This DAG has no run."
           : `The DAG has ${plural(missingCount, "run")}, and none holds this task and key.`}{" "}
         Names are exact, and case matters.
       </Empty>

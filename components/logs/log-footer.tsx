@@ -2,18 +2,21 @@ import { Download, ExternalLink, Maximize2 } from "lucide-react";
 import Link from "next/link";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
-import type { LogPage } from "@/lib/logs/types";
+import type { ApiParams } from "@/features/api/registry";
+import type { LogPage } from "@/features/logs/models";
 import { formatBytes } from "@/lib/text/format";
+import { apiUrl } from "@/lib/url";
 import { buttonClass } from "../ui/button";
 import { CopyButton } from "../ui/copy-button";
 import { usePreferences } from "../ui/preferences";
+import { fetchOk } from "../ui/use-api";
 
 const MAX_COPY_BYTES = 100e6;
 
 interface LogFooterProps {
   page: LogPage;
   /** Names the log for a download. */
-  query: string;
+  query: ApiParams<"/api/logs/download">;
   pageHref: string;
   children: ReactNode;
 }
@@ -21,11 +24,8 @@ interface LogFooterProps {
 export function LogFooter({ page, query, pageHref, children }: LogFooterProps) {
   const [{ zone }] = usePreferences();
   const onOwnPage = usePathname() === "/logs";
-  const download = `/api/logs/download?${query}`;
-  const wholeText = async () => {
-    const response = await fetch(`${download}&format=text`);
-    return response.ok ? response.text() : Promise.reject(new Error("The log could not be read."));
-  };
+  const download = apiUrl("/api/logs/download", query);
+  const wholeText = async () => (await fetchOk(`${download}&format=text`)).text();
   const { kind, location, note } = page.source ?? {};
   const zoneless = page.lines.some(({ time }) => time && !time.endsWith("Z"));
   const facts = [

@@ -2,7 +2,7 @@ import clsx from "clsx";
 import { ChevronRight } from "lucide-react";
 import { type RefObject, useMemo, useState } from "react";
 import { type Fold, foldLines, type Item, isFold } from "@/features/logs/folds";
-import type { LogPage } from "@/lib/logs/types";
+import type { LogPage } from "@/features/logs/models";
 import { plural } from "@/lib/text/format";
 import { Button } from "../ui/button";
 import { LogRow, type RowView } from "./log-row";

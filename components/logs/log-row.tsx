@@ -1,10 +1,10 @@
 import clsx from "clsx";
 import { type MouseEvent, useState } from "react";
 import { clockOf, LEVEL_LABELS } from "@/features/logs/text";
-import type { Level, LogLine } from "@/lib/logs/types";
+import type { Level } from "@/lib/logs/levels";
+import type { LogLine } from "@/lib/logs/models";
 import { formatCount } from "@/lib/text/format";
 import { usePreferences } from "../ui/preferences";
-import { setUrlState } from "../ui/use-url-state";
 import { LogText } from "./log-text";
 
 /** A longer record shows this much until asked, which keeps a logged 300 KB value from burying the rest. */
@@ -22,7 +22,7 @@ const LEVEL_LOOKS: Record<Level, { colour: string; row?: string }> = {
 export interface RowView {
   wrap: boolean;
   find: string;
-  tryNumber: number;
+  onLine(offset: number): void;
   lineHref(offset: number): string;
 }
 
@@ -38,7 +38,7 @@ export function LogRow({ line, chosen, view }: { line: LogLine; chosen: boolean;
   function choose(event: MouseEvent) {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
-    setUrlState({ line: offset, try: view.tryNumber });
+    view.onLine(offset);
   }
 
   return (

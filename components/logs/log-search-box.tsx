@@ -1,46 +1,49 @@
 import { ChevronDown, ChevronUp } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
-import { MAX_FIND_LENGTH } from "@/lib/logs/types";
+import type { ApiParams } from "@/features/api/registry";
+import { MAX_FIND_LENGTH } from "@/features/logs/text";
 import { IconButton } from "../ui/button";
-import { setUrlState } from "../ui/use-url-state";
+import { useAddress } from "../ui/use-address";
 import { type LogSearch, useLogSearch } from "./use-log-search";
 
 const TYPING_PAUSE_MS = 250;
 
 interface LogSearchBoxProps {
-  /** Of the search request; empty when there is nothing to search. */
-  query: string;
+  /** Null when there is nothing to search. */
+  query: ApiParams<"/api/logs/search"> | null;
   size: number;
   find: string;
   line: number | null;
 }
 
 export function LogSearchBox({ query, size, find, line }: LogSearchBoxProps) {
+  const [, setUrl] = useAddress(["find", "line"]);
+  const asked = JSON.stringify(query);
   const search = useLogSearch(query, size, line);
   const { matches } = search;
   const [draft, setDraft] = useState<string>();
   useEffect(() => {
     if (draft === undefined) return;
     if (draft.trim() === find) return;
-    const timer = setTimeout(() => setUrlState({ find: draft.trim(), line: null }), TYPING_PAUSE_MS);
+    const timer = setTimeout(() => setUrl({ find: draft.trim(), line: null }), TYPING_PAUSE_MS);
     return () => clearTimeout(timer);
-  }, [draft, find]);
+  }, [draft, find, setUrl]);
 
   // Once for each search, so that the reader can leave its first match again.
   const visited = useRef("");
   const first = matches[0];
   useEffect(() => {
-    if (first === undefined || visited.current === query) return;
-    visited.current = query;
-    if (line === null) setUrlState({ line: first });
-  }, [first, query, line]);
+    if (first === undefined || visited.current === asked) return;
+    visited.current = asked;
+    if (line === null) setUrl({ line: first });
+  }, [first, asked, line, setUrl]);
 
   function step(back: boolean) {
     const at = line ?? -1;
     const next = back
       ? (matches.findLast((offset) => offset < at) ?? matches.at(-1))
       : (matches.find((offset) => offset > at) ?? first);
-    if (next !== undefined) setUrlState({ line: next });
+    if (next !== undefined) setUrl({ line: next });
   }
 
   return (

@@ -1,7 +1,7 @@
 import { Eye, EyeOff, ListCollapse, WrapText } from "lucide-react";
 import type { ReactNode } from "react";
+import type { LogPage } from "@/features/logs/models";
 import { stateName } from "@/lib/airflow/run";
-import type { LogPage } from "@/lib/logs/types";
 import { Button, IconButton } from "../ui/button";
 
 export interface LogOptions {

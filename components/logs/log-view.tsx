@@ -3,11 +3,11 @@
 import { ArrowDownToLine } from "lucide-react";
 import { useRef, useState } from "react";
 import type { TaskRef } from "@/lib/airflow/xcom";
-import { logHref, logQuery } from "@/lib/links";
+import { logHref, logParams } from "@/lib/links";
 import { Button } from "../ui/button";
 import { Loading, Notice } from "../ui/notice";
 import { usePreferences } from "../ui/preferences";
-import { useUrlState } from "../ui/use-url-state";
+import { useAddress } from "../ui/use-address";
 import { LogFooter } from "./log-footer";
 import { LogLines } from "./log-lines";
 import { LogSearchBox } from "./log-search-box";
@@ -23,11 +23,11 @@ interface LogViewProps {
 /** A task's log, filling its parent's height. Its state is in the address: `try`, `line`, `level` and `find`. */
 export function LogView({ task, attemptId }: LogViewProps) {
   // Keyed, so that revealing one task's secrets never reveals the next one's.
-  return <TaskLog key={logQuery(task, { attempt: attemptId })} task={task} attemptId={attemptId} />;
+  return <TaskLog key={logHref(task, { attempt: attemptId })} task={task} attemptId={attemptId} />;
 }
 
 function TaskLog({ task, attemptId: attempt }: LogViewProps) {
-  const [params, setUrl] = useUrlState();
+  const [params, setUrl] = useAddress(["try", "line", "level", "find"]);
   const [{ zone }] = usePreferences();
   const [options, setOptions] = useState({ wrap: true, foldChatter: true, reveal: false });
   const line = /^\d{1,15}$/.test(params.get("line") ?? "") ? Number(params.get("line")) : null;
@@ -36,8 +36,8 @@ function TaskLog({ task, attemptId: attempt }: LogViewProps) {
   const reveal = options.reveal ? 1 : null;
 
   const following = useRef(line === null);
-  const query = logQuery(task, { attempt, try: params.get("try"), level, reveal });
-  const log = useLog(query, line, following);
+  const named = { ...logParams(task), attempt, reveal };
+  const log = useLog({ ...named, level, try: params.get("try") }, line, following);
   const { page, error } = log;
   const shown = { attempt, try: page?.try || params.get("try") };
 
@@ -63,7 +63,7 @@ function TaskLog({ task, attemptId: attempt }: LogViewProps) {
         onChange={change}
       >
         <LogSearchBox
-          query={page && find ? logQuery(task, { ...shown, level, reveal, find, zone }) : ""}
+          query={page && find ? { ...named, ...shown, level, find, zone } : null}
           size={page?.size ?? 0}
           find={find}
           line={line}
@@ -102,12 +102,12 @@ function TaskLog({ task, attemptId: attempt }: LogViewProps) {
               ...options,
               find,
               lineHref: (line) => logHref(task, { ...shown, line }),
-              tryNumber: page.try,
+              onLine: (line) => setUrl({ line, try: page.try }),
             }}
           />
           <LogFooter
             page={page}
-            query={logQuery(task, { ...shown, reveal })}
+            query={{ ...named, ...shown }}
             pageHref={logHref(task, { ...shown, line, level, find })}
           >
             <Button variant="quiet" onClick={() => jump(0)}>

@@ -1,5 +1,5 @@
 import { type RefObject, useEffect, useEffectEvent, useLayoutEffect, useRef } from "react";
-import type { LogPage } from "@/lib/logs/types";
+import type { LogPage } from "@/features/logs/models";
 import type { Log } from "./use-log";
 
 const AT_END_PX = 8;

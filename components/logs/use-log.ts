@@ -1,64 +1,68 @@
-import { type RefObject, useCallback, useEffect, useEffectEvent, useRef, useState } from "react";
+import { skipToken, useQuery, useQueryClient } from "@tanstack/react-query";
+import { type RefObject, useEffect, useEffectEvent, useRef, useState } from "react";
 import { fetchApi } from "@/components/ui/use-api";
+import type { ApiParams } from "@/features/api/registry";
 import { appendWindow, MAX_HELD_LINES, prependWindow } from "@/features/logs/folds";
-import type { Problem } from "@/lib/errors";
-import type { LogPage } from "@/lib/logs/types";
-import { type ParamChanges, withParams } from "@/lib/url";
+import type { LogPage } from "@/features/logs/models";
+import type { Problem } from "@/lib/problem";
+import { withParams } from "@/lib/url";
+import { useKept } from "../ui/use-kept";
 
 const FOLLOW_INTERVAL_MS = 1000;
 /** A reader at the end who is further behind than this skips to the new end. */
 const MAX_LAG_BYTES = 2 ** 20;
 
+type Query = ApiParams<"/api/logs">;
 export type Log = ReturnType<typeof useLog>;
 
 /**
  * The lines held of the log that `query` names: those around `line`, or the last, and what scrolling and following add.
  * `following` says whether the reader is at the end.
  */
-export function useLog(query: string, line: number | null, following: RefObject<boolean>) {
-  const [held, setHeld] = useState<{ query: string; page: LogPage }>();
-  const [error, setError] = useState<Problem>();
-  const [busy, setBusy] = useState(false);
+export function useLog(query: Query, line: number | null, following: RefObject<boolean>) {
+  const client = useQueryClient();
+  const last = useRef<{ query: Query; page: LogPage }>(undefined);
+  const queryKey = ["log", query];
+  const name = JSON.stringify(query);
+  // It only watches. What to read next depends on the reader, so `load` does the asking.
+  const {
+    data: page,
+    error,
+    isFetching: busy,
+  } = useQuery<LogPage, Problem>({
+    queryKey,
+    queryFn: skipToken,
+    structuralSharing: false,
+    initialData: () => (last.current && answers(last.current, query) ? last.current.page : undefined),
+  });
+  useEffect(() => {
+    if (page) last.current = { query, page };
+  });
   const [replacedQuery, setReplacedQuery] = useState<string>();
-  const pending = useRef<AbortController>(null);
-  const page = held && answers(held, query) ? held.page : undefined;
+  const isLoading = () => client.isFetching({ queryKey }) > 0;
 
   /** One request at a time: a newer one cancels the older. */
-  const load = useCallback(
-    async (work: (get: (position?: ParamChanges) => Promise<LogPage>) => Promise<LogPage>) => {
-      pending.current?.abort();
-      const request = new AbortController();
-      pending.current = request;
-      setBusy(true);
-      try {
-        const page = await work(async (position = {}) => {
-          const answer = await fetchApi<LogPage>(withParams("/api/logs", position, query), request.signal);
-          return answer.ok ? answer.value : Promise.reject(answer.error);
-        });
-        if (request.signal.aborted) return;
-        setHeld({ query, page });
-        setError(undefined);
-      } catch (failure) {
-        if (request.signal.aborted) return;
-        setError(failure as Problem);
-      }
-      pending.current = null;
-      setBusy(false);
-    },
-    [query],
-  );
+  function load(work: (get: (position?: Query) => Promise<LogPage>) => Promise<LogPage>) {
+    void client.cancelQueries({ queryKey }, { silent: true });
+    void client.prefetchQuery({
+      queryKey,
+      staleTime: 0,
+      structuralSharing: false,
+      queryFn: ({ signal }) => work((position) => fetchApi("/api/logs", { ...query, ...position }, signal)),
+    });
+  }
 
   const open = (at: number | null) => load((get) => get(at === null ? {} : { line: at }));
   const earlier = () => {
-    if (!page || pending.current) return;
+    if (!page || isLoading()) return;
     load(async (get) => {
       const before = await get({ try: page.try, before: page.start, seen: page.mark });
-      if (before.replaced) setReplacedQuery(query);
+      if (before.replaced) setReplacedQuery(name);
       return before.replaced ? get() : prependWindow(page, before);
     });
   };
   const later = () => {
-    if (!page || pending.current) return;
+    if (!page || isLoading()) return;
     load(async (get) => {
       if (page.missing) return get();
       // Only a reader at the end moves on to a retry.
@@ -68,7 +72,7 @@ export function useLog(query: string, line: number | null, following: RefObject<
         ...(page.live && following.current ? {} : { try: page.try }),
       });
       const sameLog = next.try === page.try && next.source?.kind === page.source?.kind;
-      if (sameLog && next.replaced) setReplacedQuery(query);
+      if (sameLog && next.replaced) setReplacedQuery(name);
       const replaced = !sameLog || next.replaced;
       const behind = following.current && next.size - next.end > MAX_LAG_BYTES;
       return replaced || behind ? get() : appendWindow(page, next);
@@ -79,9 +83,7 @@ export function useLog(query: string, line: number | null, following: RefObject<
     if (!page || (at !== null && (at < page.start || at >= page.end))) open(at);
   });
   // biome-ignore lint/correctness/useExhaustiveDependencies: another query is another log to open
-  useEffect(() => show(line), [query, line]);
-  // biome-ignore lint/correctness/useExhaustiveDependencies: cancels what was asked of the last log
-  useEffect(() => () => pending.current?.abort(), [query]);
+  useEffect(() => show(line), [name, line]);
 
   const poll = useEffectEvent(() => {
     // Reading on would push out the lines that the reader has scrolled up to.
@@ -97,8 +99,8 @@ export function useLog(query: string, line: number | null, following: RefObject<
 
   return {
     page,
-    lastPage: held?.page,
-    replaced: replacedQuery === query,
+    lastPage: useKept(page),
+    replaced: replacedQuery === name,
     error,
     busy,
     open,
@@ -108,7 +110,6 @@ export function useLog(query: string, line: number | null, following: RefObject<
 }
 
 /** Linking to a line names the try that is already shown, which needs no new request. */
-function answers(held: { query: string; page: LogPage }, query: string): boolean {
-  const named = withParams("", { try: new URLSearchParams(query).get("try") }, query);
-  return held.query === query || named === withParams("", { try: held.page.try }, held.query);
+function answers(held: { query: Query; page: LogPage }, query: Query): boolean {
+  return withParams("", query) === withParams("", { ...held.query, try: held.page.try });
 }

@@ -1,11 +1,13 @@
 "use client";
 
-import { useRouter } from "next/navigation";
-import { withParams } from "@/lib/url";
+import { parseAsString, useQueryStates } from "nuqs";
 
-/** Keeps the call in `query`, and tests it from another task. */
-export function CallerPicker({ caller, tasks, query }: { caller: string; tasks: string[]; query: string }) {
-  const router = useRouter();
+/** Keeps the call, and tests it from another task. */
+export function CallerPicker({ caller, tasks }: { caller: string; tasks: string[] }) {
+  const [, choose] = useQueryStates(
+    { task: parseAsString, map: parseAsString, iteration: parseAsString },
+    { shallow: false, history: "push" },
+  );
   return (
     <label className="flex items-center gap-1.5 text-muted">
       Called from
@@ -13,9 +15,7 @@ export function CallerPicker({ caller, tasks, query }: { caller: string; tasks: 
         key={caller}
         defaultValue={caller}
         className="field max-w-56 font-mono text-ink"
-        onChange={({ target }) =>
-          router.push(withParams("/pull", { task: target.value, map: null, iteration: null }, query))
-        }
+        onChange={({ target }) => choose({ task: target.value, map: null, iteration: null })}
       >
         {tasks.map((taskId) => (
           <option key={taskId}>{taskId}</option>

@@ -1,12 +1,13 @@
 import Link from "next/link";
-import type { AirflowVersion, Caller, PullAnswer, Returned } from "@/features/pull/answer";
+import type { Caller } from "@/features/pull/answer";
+import type { AirflowVersion, PullAnswer, Returned } from "@/features/pull/models";
+import type { XcomRow } from "@/lib/airflow/models";
 import { taskLabel } from "@/lib/airflow/run";
-import type { XcomRow } from "@/lib/airflow/xcom";
 import { pullHref } from "@/lib/links";
-import { XcomLink } from "../run/xcom-link";
 import { buttonClass } from "../ui/button";
 import { CopyButton } from "../ui/copy-button";
 import { Notice } from "../ui/notice";
+import { XcomLink } from "../xcom/xcom-link";
 
 const SOURCES: Record<AirflowVersion["source"], string> = {
   api: "as its REST API reports",

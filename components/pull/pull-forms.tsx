@@ -1,7 +1,8 @@
 import Form from "next/form";
-import type { Caller, PullAnswer } from "@/features/pull/answer";
+import type { Caller } from "@/features/pull/answer";
+import type { PullAnswer } from "@/features/pull/models";
 import { fieldsOf } from "@/features/pull/request";
-import type { TaskSummary } from "@/features/run/types";
+import type { TaskSummary } from "@/lib/airflow/models";
 import { RETURN_KEY } from "@/lib/airflow/xcom";
 import { addressParams } from "@/lib/links";
 import { Button } from "../ui/button";

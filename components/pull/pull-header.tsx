@@ -7,7 +7,7 @@ import { TaskAirflowLinks } from "../run/airflow-links";
 import { StateBadge } from "../ui/state-badge";
 import { CallerPicker } from "./caller-picker";
 
-export function PullHeader({ caller, tasks, query }: { caller: Caller; tasks: string[]; query: string }) {
+export function PullHeader({ caller, tasks }: { caller: Caller; tasks: string[] }) {
   const { dagId, runId } = caller;
   const crumbs = [
     [dagId, withParams("/runs", { dag: dagId })],
@@ -27,7 +27,7 @@ export function PullHeader({ caller, tasks, query }: { caller: Caller; tasks: st
       ))}
       <StateBadge state={caller.state} />
       <span className="flex flex-wrap gap-x-2 md:ml-auto">
-        <CallerPicker caller={caller.taskId} tasks={tasks} query={query} />
+        <CallerPicker caller={caller.taskId} tasks={tasks} />
         <TaskAirflowLinks task={caller} />
       </span>
     </div>

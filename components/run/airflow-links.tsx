@@ -3,7 +3,7 @@
 import { ExternalLink } from "lucide-react";
 import { type AirflowSite, dagLink, runLink } from "@/lib/airflow/links";
 import type { RunRef, TaskRef } from "@/lib/airflow/xcom";
-import { logQuery } from "@/lib/links";
+import { logParams } from "@/lib/links";
 import { buttonClass } from "../ui/button";
 import { useApi } from "../ui/use-api";
 
@@ -29,8 +29,6 @@ export function RunAirflowLinks({ site, run }: { site: AirflowSite; run: RunRef 
 }
 
 export function TaskAirflowLinks({ task }: { task: TaskRef & { attemptId: string | null } }) {
-  const { data } = useApi<Record<string, string>>(
-    `/api/run/links?${logQuery(task, { attempt: task.attemptId })}`,
-  );
+  const { data } = useApi("/api/run/links", { ...logParams(task), attempt: task.attemptId });
   return <AirflowLinks links={data ?? {}} />;
 }

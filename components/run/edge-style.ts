@@ -1,4 +1,4 @@
-import type { FlowEdge } from "@/features/run/types";
+import type { FlowEdge } from "@/features/run/models";
 
 /** The three kinds of edge differ in their dashes as well as in colour. */
 export const EDGE_KINDS = {

@@ -1,8 +1,8 @@
 import clsx from "clsx";
 import { memo } from "react";
 import { NODE, type Point } from "@/features/run/layout";
-import type { TaskSummary } from "@/features/run/types";
 import { foldedWords } from "@/features/run/words";
+import type { TaskSummary } from "@/lib/airflow/models";
 import { StateBadge } from "../ui/state-badge";
 import { Pushed } from "./pushed";
 

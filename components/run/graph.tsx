@@ -3,7 +3,8 @@
 import { Maximize, ZoomIn, ZoomOut } from "lucide-react";
 import { type PointerEvent, useEffect, useMemo, useRef, useState } from "react";
 import { layOut } from "@/features/run/layout";
-import type { FlowEdge, TaskSummary } from "@/features/run/types";
+import type { FlowEdge } from "@/features/run/models";
+import type { TaskSummary } from "@/lib/airflow/models";
 import { clip } from "@/lib/text/text";
 import { IconButton } from "../ui/button";
 import { EDGE_KINDS, kindOf } from "./edge-style";

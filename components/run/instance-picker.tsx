@@ -2,8 +2,10 @@
 
 import { ChevronLeft, ChevronRight } from "lucide-react";
 import { useEffect, useRef } from "react";
-import { INDEXES_PER_PAGE, type TaskDetail, type TaskSummary } from "@/features/run/types";
+import { INDEXES_PER_PAGE } from "@/features/run/address";
+import type { TaskDetail } from "@/features/run/models";
 import { gapWords } from "@/features/run/words";
+import type { TaskSummary } from "@/lib/airflow/models";
 import type { ParamChanges } from "@/lib/url";
 import { IconButton } from "../ui/button";
 import { StateBadge } from "../ui/state-badge";

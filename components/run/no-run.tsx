@@ -1,5 +1,5 @@
 import Link from "next/link";
-import type { Problem } from "@/lib/errors";
+import type { Problem } from "@/lib/problem";
 import { Empty } from "../ui/notice";
 
 export function NoRun({ title, problem }: { title: string; problem: Problem }) {

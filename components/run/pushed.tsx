@@ -1,7 +1,7 @@
 import { TriangleAlert } from "lucide-react";
-import type { TaskSummary } from "@/features/run/types";
 import { gapWords } from "@/features/run/words";
 import { isInternalKey } from "@/lib/airflow/internal-keys";
+import type { TaskSummary } from "@/lib/airflow/models";
 import { formatCount } from "@/lib/text/format";
 
 /** What a task pushed, and where a mapped one did not, in at most `lines` lines. */

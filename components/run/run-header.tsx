@@ -1,7 +1,7 @@
 import Link from "next/link";
-import type { RunFacts } from "@/features/run/types";
 import { durationWords } from "@/features/run/words";
 import type { AirflowSite } from "@/lib/airflow/links";
+import type { Run } from "@/lib/airflow/models";
 import { withParams } from "@/lib/url";
 import { TriggerButton } from "../trigger/trigger-button";
 import { buttonClass } from "../ui/button";
@@ -14,7 +14,7 @@ export interface RunContext {
   canTrigger: boolean;
 }
 
-export function RunHeader({ run, site, canTrigger }: RunContext & { run: RunFacts }) {
+export function RunHeader({ run, site, canTrigger }: RunContext & { run: Run }) {
   const { dagId, runId } = run;
   return (
     <div className="flex shrink-0 flex-wrap items-center gap-x-3 gap-y-1 border-b px-3 py-1.5">

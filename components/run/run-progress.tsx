@@ -1,31 +1,41 @@
 "use client";
 
+import { useQueryClient } from "@tanstack/react-query";
 import { Workflow } from "lucide-react";
 import Link from "next/link";
-import { useState, useTransition } from "react";
-import { refusalOf } from "@/lib/action-refusal";
-import { type RunAnswer, runHasEnded, taskLabel } from "@/lib/airflow/run";
+import { useEffect, useRef, useState, useTransition } from "react";
+import { watchIntervalMs } from "@/features/run/address";
+import type { RunAnswer } from "@/features/run/models";
+import { runHasEnded, taskLabel } from "@/lib/airflow/run";
 import type { RunRef } from "@/lib/airflow/xcom";
 import { logHref, runHref } from "@/lib/links";
-import { useTriggerActions } from "../trigger/actions-context";
 import { PausedWords } from "../trigger/paused-words";
 import { TriggerButton } from "../trigger/trigger-button";
-import { useRun } from "../trigger/use-run";
+import { useActions } from "../ui/actions";
 import { Button, buttonClass } from "../ui/button";
 import { Notice } from "../ui/notice";
 import { StateBadge } from "../ui/state-badge";
+import { useApi } from "../ui/use-api";
 import { RunAirflowLinks } from "./airflow-links";
 
 const FIRST_TASKS = 16;
+/** A run that ended this recently may have done so after the rows were read. */
+const JUST_ENDED_MS = 30_000;
 const NEEDS_A_LOOK = ["failed", "up_for_retry", "running"];
 
-/** A run's tasks as their states change, each a link to its log. */
-export function RunProgress({ run }: { run: RunRef }) {
-  return <Progress key={JSON.stringify([run.dagId, run.runId])} {...run} />;
-}
-
-function Progress(ref: RunRef) {
-  const { run, error } = useRun(ref);
+/** A run's tasks as their states change, each a link to its log. The grid's rows are read again with each change. */
+export function RunProgress({ dagId, runId }: RunRef) {
+  const { data: run, error } = useApi("/api/run", { dag: dagId, run: runId }, { pollMs: watchIntervalMs });
+  const client = useQueryClient();
+  const seen = useRef(false);
+  useEffect(() => {
+    const settled = run?.endDate && Date.now() - Date.parse(run.endDate) > JUST_ENDED_MS;
+    if (run && (seen.current || !settled))
+      void client.invalidateQueries({
+        predicate: ({ queryKey }) => /^\/api\/xcoms\b/.test(String(queryKey[0])),
+      });
+    seen.current = !!run;
+  }, [run, client]);
   return (
     <section
       aria-label="Run progress"
@@ -91,12 +101,12 @@ function Tasks({ run }: { run: RunAnswer }) {
 }
 
 function Paused({ run }: { run: RunAnswer }) {
-  const { unpause } = useTriggerActions();
+  const act = useActions({ code: "unreachable", message: "XCom Browser did not answer." });
   const [problem, setProblem] = useState<string>();
   const [sending, send] = useTransition();
   async function unpauseDag() {
-    const outcome = await unpause(run.dagId).catch(refusalOf);
-    setProblem(outcome?.ok ? undefined : (outcome?.error.message ?? "XCom Browser did not answer."));
+    const outcome = await act("unpause", { dagId: run.dagId });
+    setProblem(outcome.ok ? undefined : outcome.error.message);
   }
   return (
     <Notice tone="warning">

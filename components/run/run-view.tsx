@@ -1,19 +1,23 @@
 "use client";
 
 import dynamic from "next/dynamic";
-import { type ReactNode, useSyncExternalStore } from "react";
-import type { RunFlow } from "@/features/run/types";
+import { type ReactNode, useCallback, useSyncExternalStore } from "react";
+import type { ApiParams } from "@/features/api/registry";
+import { watchIntervalMs } from "@/features/run/address";
+import type { RunFlow } from "@/features/run/models";
 import { SOURCE_WORDS } from "@/features/run/words";
+import type { Problem } from "@/lib/problem";
 import { Button } from "../ui/button";
 import { Empty, Loading, Notice } from "../ui/notice";
+import { useAddress } from "../ui/use-address";
+import { useApi } from "../ui/use-api";
 import { useShortcuts } from "../ui/use-shortcuts";
-import { setUrlState, useUrlState } from "../ui/use-url-state";
 import { EDGE_KINDS, kindOf } from "./edge-style";
+import { NoRun } from "./no-run";
 import { type RunContext, RunHeader } from "./run-header";
 import { TaskFinder } from "./task-finder";
 import { TaskList } from "./task-list";
 import { LOG_PLACE, TaskPanel } from "./task-panel";
-import { useLive } from "./use-live";
 
 const Graph = dynamic(() => import("./graph").then((module) => module.Graph), {
   ssr: false,
@@ -25,9 +29,6 @@ const Graph = dynamic(() => import("./graph").then((module) => module.Graph), {
 });
 
 const MAX_DRAWN = { tasks: 1000, edges: 2500 };
-
-const select = (task: string | null) =>
-  setUrlState({ task, map: null, iteration: null, ...LOG_PLACE }, "push");
 
 const watchWidth = (changed: () => void) => {
   addEventListener("resize", changed);
@@ -55,9 +56,27 @@ function Legend({ flow }: { flow: RunFlow }) {
   );
 }
 
-export function RunView({ initial, conf, ...context }: RunContext & { initial: RunFlow; conf: ReactNode }) {
-  const { flow, error } = useLive(initial);
-  const [url, setUrl] = useUrlState();
+export function RunView({
+  run,
+  conf,
+  ...context
+}: RunContext & { run: ApiParams<"/api/run/flow">; conf: ReactNode }) {
+  const { data: flow, error } = useApi("/api/run/flow", run, { pollMs: watchIntervalMs });
+  if (flow) return <LiveRun key={`${flow.dagId} ${flow.runId}`} {...{ flow, error, conf }} {...context} />;
+  return error ? <NoRun title="This run cannot be shown" problem={error} /> : <Loading />;
+}
+
+function LiveRun({
+  flow,
+  error,
+  conf,
+  ...context
+}: RunContext & { flow: RunFlow; error: Problem | null; conf: ReactNode }) {
+  const [url, setUrl] = useAddress(["task", "map", "iteration", "try", "line", "near", "view"]);
+  const select = useCallback(
+    (task: string | null) => setUrl({ task, map: null, iteration: null, ...LOG_PLACE }, "push"),
+    [setUrl],
+  );
   const narrow = useSyncExternalStore(
     watchWidth,
     () => innerWidth < 768,

@@ -1,8 +1,8 @@
 "use client";
 
-import { useRef, useState } from "react";
+import { useId, useState } from "react";
 import { stateName } from "@/lib/airflow/run";
-import { Highlighted, useCombobox } from "../ui/combobox";
+import { Combobox, Highlighted } from "../ui/combobox";
 import { StateBadge } from "../ui/state-badge";
 import { useShortcuts } from "../ui/use-shortcuts";
 import type { TasksProps } from "./graph";
@@ -10,9 +10,9 @@ import type { TasksProps } from "./graph";
 const MAX_CHOICES = 50;
 
 export function TaskFinder({ tasks, onSelect }: Pick<TasksProps, "tasks" | "onSelect">) {
-  const input = useRef<HTMLInputElement>(null);
+  const id = useId();
   const [typed, setTyped] = useState("");
-  useShortcuts({ "/": () => input.current?.focus() });
+  useShortcuts({ "/": () => document.getElementById(id)?.focus() });
   const part = typed.trim().toLowerCase();
   const choices = tasks
     .filter(
@@ -32,24 +32,22 @@ export function TaskFinder({ tasks, onSelect }: Pick<TasksProps, "tasks" | "onSe
         onSelect(taskId);
       },
     }));
-  const { inputProps, list } = useCombobox(choices, part !== "");
+
   return (
     <div className="relative">
-      <input
-        {...inputProps}
-        ref={input}
+      <Combobox
+        id={id}
+        choices={choices}
+        open={part !== ""}
+        hint={choices.length === 0 && "No task matches."}
         aria-label="Find a task"
         placeholder="Find a task, or “failed”"
         value={typed}
-        onChange={(event) => setTyped(event.target.value)}
+        onText={setTyped}
         onBlur={() => setTyped("")}
         className="field w-48"
+        listClassName="absolute z-10 mt-1 w-72 rounded-md border bg-page shadow-lg"
       />
-      {part && (
-        <div className="absolute z-10 mt-1 w-72 rounded-md border bg-page shadow-lg">
-          {list || <p className="p-2 text-muted">No task matches.</p>}
-        </div>
-      )}
     </div>
   );
 }

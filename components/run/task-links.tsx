@@ -1,6 +1,6 @@
 import { CircleHelp, Workflow } from "lucide-react";
 import Link from "next/link";
-import type { XcomRow } from "@/lib/airflow/xcom";
+import type { XcomRow } from "@/lib/airflow/models";
 import { pullOfHref, runHref } from "@/lib/links";
 import { buttonClass } from "../ui/button";
 import { TaskAirflowLinks } from "./airflow-links";

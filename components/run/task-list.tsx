@@ -1,7 +1,7 @@
 "use client";
 
 import { useEffect, useRef } from "react";
-import type { FlowEdge } from "@/features/run/types";
+import type { FlowEdge } from "@/features/run/models";
 import { foldedWords } from "@/features/run/words";
 import { StateBadge } from "../ui/state-badge";
 import { useShortcuts } from "../ui/use-shortcuts";

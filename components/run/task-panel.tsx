@@ -2,12 +2,12 @@
 
 import { CircleHelp } from "lucide-react";
 import Link from "next/link";
-import { useState } from "react";
-import type { RunFlow, TaskDetail, TaskSummary } from "@/features/run/types";
+import { useEffect } from "react";
+import type { RunFlow } from "@/features/run/models";
 import { durationWords } from "@/features/run/words";
+import type { TaskSummary } from "@/lib/airflow/models";
 import { taskLabel } from "@/lib/airflow/run";
 import { pullHref } from "@/lib/links";
-import { withParams } from "@/lib/url";
 import { LazyLogView } from "../logs/lazy-log-view";
 import { buttonClass } from "../ui/button";
 import { Loading, Notice } from "../ui/notice";
@@ -15,8 +15,9 @@ import { ClosePanelButton, SidePanel } from "../ui/side-panel";
 import { StateBadge } from "../ui/state-badge";
 import { Tabs } from "../ui/tabs";
 import { Time } from "../ui/time";
+import { useAddress } from "../ui/use-address";
 import { useApi } from "../ui/use-api";
-import { useUrlState } from "../ui/use-url-state";
+import { useKept } from "../ui/use-kept";
 import { TaskAirflowLinks } from "./airflow-links";
 import { InstancePicker } from "./instance-picker";
 import { TaskValues } from "./task-values";
@@ -39,7 +40,7 @@ interface TaskPanelProps {
 }
 
 export function TaskPanel({ flow, taskId, task, onSelect, onClose }: TaskPanelProps) {
-  const [url, setUrl] = useUrlState();
+  const [url, setUrl] = useAddress(["map", "iteration", "tab", "try", "line"]);
   const { dagId, runId } = flow;
   const query = {
     dag: dagId,
@@ -48,10 +49,11 @@ export function TaskPanel({ flow, taskId, task, onSelect, onClose }: TaskPanelPr
     map: url.get("map"),
     iteration: url.get("iteration"),
   };
-  const { data, error, loading } = useApi<TaskDetail>(withParams("/api/run/task", query), flow);
+  const { data, error, isLoading: loading, refetch } = useApi("/api/run/task", query);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: it follows the run
+  useEffect(() => void refetch({ cancelRefetch: false }), [flow]);
   // Kept while another index loads, so that the picker holds its place and the focus.
-  const [detail, keep] = useState(data);
-  if (data && data !== detail) keep(data);
+  const detail = useKept(data);
   const instance = detail?.instance && { dagId, runId, ...detail.instance };
   const tab = TABS.find(({ id }) => id === url.get("tab")) ?? TABS[0];
 

@@ -1,13 +1,14 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
-import type { TaskDetail, TaskInput } from "@/features/run/types";
-import { type TaskState, taskLabel } from "@/lib/airflow/run";
+import type { TaskDetail, TaskInput } from "@/features/run/models";
+import type { TaskState } from "@/lib/airflow/models";
+import { taskLabel } from "@/lib/airflow/run";
 import type { RunRef } from "@/lib/airflow/xcom";
 import { pullHref, runGridHref } from "@/lib/links";
 import { callText } from "@/lib/pull/call";
-import { useHidesXcoms, XCOMS_HIDDEN } from "../shell/scope";
+import { useHidesXcoms, XCOMS_HIDDEN } from "../xcom/scope";
+import { XcomLink } from "../xcom/xcom-link";
 import { Fields } from "./fields";
-import { XcomLink } from "./xcom-link";
 
 interface TaskValuesProps {
   task: RunRef & TaskState;

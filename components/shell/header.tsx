@@ -37,14 +37,14 @@ export function Header({ demo, readOnly, user, signedOut }: HeaderProps) {
   useStrayClicks();
   const { Icon, next } = THEMES[theme];
   return (
-    <header className="flex shrink-0 flex-wrap items-center gap-x-3 border-b px-3 py-1.5">
+    <header className="flex shrink-0 flex-wrap items-center gap-x-2 border-b md:gap-x-3 px-3 py-1.5">
       <span className="font-semibold">XCom Browser</span>
       {demo && <span className="tag">Demo</span>}
       {readOnly && <span className="tag">Read-only</span>}
       <nav
         aria-label="Pages"
         hidden={signedOut}
-        className="flex overflow-x-auto max-md:order-last max-md:w-full"
+        className="flex max-md:order-last max-md:-mx-1.5 max-md:grow max-md:basis-full max-md:flex-wrap max-md:justify-between"
       >
         {PAGES.map(({ href, label }) => (
           <Link
@@ -52,7 +52,7 @@ export function Header({ demo, readOnly, user, signedOut }: HeaderProps) {
             href={href}
             prefetch={false}
             aria-current={path === href ? "page" : undefined}
-            className="rounded-md px-2 py-1 text-muted hover:text-ink aria-[current]:bg-hover aria-[current]:font-medium aria-[current]:text-ink"
+            className="rounded-md px-1 py-1 max-md:text-xs md:px-2 text-muted hover:text-ink aria-[current]:bg-hover aria-[current]:font-medium aria-[current]:text-ink"
           >
             {label}
           </Link>
@@ -70,7 +70,7 @@ export function Header({ demo, readOnly, user, signedOut }: HeaderProps) {
             change({ zone: zone === "UTC" ? Intl.DateTimeFormat().resolvedOptions().timeZone : "UTC" })
           }
         >
-          <Globe size={14} /> {zone}
+          <Globe size={14} /> <span className="max-w-16 truncate sm:max-w-none">{zone}</span>
         </Button>
         <Button
           variant="quiet"

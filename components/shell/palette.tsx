@@ -1,11 +1,10 @@
 "use client";
 
 import { useRouter } from "next/navigation";
-import { useState } from "react";
-import type { Suggestions } from "@/features/grid/page";
+import { useEffect, useEffectEvent, useState } from "react";
 import { NAME_LABELS, type NameField } from "@/lib/airflow/filter";
 import { withParams } from "@/lib/url";
-import { type Choice, Highlighted, useCombobox } from "../ui/combobox";
+import { type Choice, Combobox, Highlighted } from "../ui/combobox";
 import { Dialog } from "../ui/dialog";
 import { useApi } from "../ui/use-api";
 import { useDebounced } from "../ui/use-debounced";
@@ -20,9 +19,7 @@ interface Place {
 }
 
 function useNames(field: NameField, text: string) {
-  const { data, error, loading } = useApi<Suggestions>(
-    text ? withParams("/api/suggest", { field, text }) : null,
-  );
+  const { data, error, isLoading: loading } = useApi("/api/suggest", text ? { field, text } : null);
   const names = data?.names.slice(0, PER_KIND) ?? [];
   return {
     error,
@@ -71,22 +68,28 @@ export function Palette({ onClose }: { onClose(): void }) {
       ),
     }),
   );
-  const { inputProps, list } = useCombobox(choices, true);
+  // Enter before any name has come takes the first that does.
+  const [entered, setEntered] = useState(false);
+  const top = entered ? choices[0] : undefined;
+  const choose = useEffectEvent(() => top?.choose());
+  useEffect(() => void (top?.id && choose()), [top?.id]);
   return (
     <Dialog title="Go to" onClose={onClose}>
-      <input
-        {...inputProps}
+      <Combobox
+        open
+        choices={choices}
+        onEnter={() => setEntered(true)}
+        hint={lookUps.find((lookUp) => lookUp.error)?.error?.message ?? (loading && "Looking…")}
         aria-label="A DAG, run, task, key or page"
         placeholder="A DAG, run, task, key or page"
         maxLength={200}
         value={text}
-        onChange={(event) => setText(event.target.value)}
+        onText={(text) => {
+          setText(text);
+          setEntered(false);
+        }}
         className="field mb-1 w-full"
       />
-      {list}
-      <p role="status" className="min-h-4 px-3 text-xs text-muted">
-        {lookUps.find((lookUp) => lookUp.error)?.error?.message ?? (loading && "Looking…")}
-      </p>
     </Dialog>
   );
 }

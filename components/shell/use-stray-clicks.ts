@@ -13,7 +13,7 @@ export function useStrayClicks(): void {
     function onClick(event: MouseEvent) {
       // A click made with the keyboard has no count.
       if (event.detail === 0) return;
-      if (first && follows(event, first) && (event.target as Element).closest("dialog")) {
+      if (first && follows(event, first) && (event.target as Element).closest("[role=dialog]")) {
         event.preventDefault();
         event.stopPropagation();
       } else first = event;

@@ -5,10 +5,10 @@ import { useState } from "react";
 import { taskLabel } from "@/lib/airflow/run";
 import type { NamedUsage, StorageReport } from "@/lib/airflow/storage";
 import { formatBytes } from "@/lib/text/format";
-import { Size } from "../grid/columns";
 import { Button } from "../ui/button";
 import { Tabs } from "../ui/tabs";
-import { useUrlState } from "../ui/use-url-state";
+import { useAddress } from "../ui/use-address";
+import { Size } from "../xcom/size";
 import { figuresOf } from "./figures";
 
 const TABS = [
@@ -114,7 +114,7 @@ function LargestTable({ report }: { report: StorageReport }) {
 }
 
 export function Breakdown({ report }: { report: StorageReport }) {
-  const [url, setUrl] = useUrlState();
+  const [url, setUrl] = useAddress(["by"]);
   const { id, label } = TABS.find((tab) => tab.id === url.get("by")) ?? TABS[0];
   return (
     <section className="overflow-clip rounded-lg border">

@@ -6,7 +6,7 @@ import type { StorageReport } from "@/lib/airflow/storage";
 import { formatBytes } from "@/lib/text/format";
 import { seriesOf } from "@/lib/values/series";
 import { sequence } from "@/lib/values/tree";
-import { Chart } from "../value/chart";
+import { Chart } from "../ui/chart";
 import { figuresOf } from "./figures";
 
 export function Overview({ report }: { report: StorageReport }) {

@@ -6,13 +6,13 @@ import type { StorageReport } from "@/lib/airflow/storage";
 import { checked } from "@/lib/errors";
 import { formatBytes } from "@/lib/text/format";
 import { CopyButton } from "../ui/copy-button";
-import { setUrlState, useUrlState } from "../ui/use-url-state";
+import { useAddress } from "../ui/use-address";
 import { figuresOf } from "./figures";
 
 const KEPT_DAYS = 90;
 
 function Cleaning({ report }: { report: StorageReport }) {
-  const [url] = useUrlState();
+  const [url, setUrl] = useAddress(["before"]);
   const [typed, setTyped] = useState(
     () => url.get("before") ?? daysAfter(new Date().toISOString(), -KEPT_DAYS),
   );
@@ -30,7 +30,7 @@ function Cleaning({ report }: { report: StorageReport }) {
           value={day}
           onChange={(event) => {
             setTyped(event.target.value);
-            setUrlState({ before: event.target.value });
+            setUrl({ before: event.target.value });
           }}
         />
       </label>{" "}

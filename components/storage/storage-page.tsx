@@ -1,11 +1,12 @@
 "use client";
 
-import { SAMPLE_ROWS, type StorageReport } from "@/lib/airflow/storage";
+import { SAMPLE_ROWS } from "@/features/storage/growth";
+import type { StorageReport } from "@/lib/airflow/storage";
 import { formatCount, plural } from "@/lib/text/format";
-import { useSeesAllXcoms } from "../shell/scope";
 import { Button } from "../ui/button";
 import { Empty, Loading, Notice } from "../ui/notice";
 import { useApi } from "../ui/use-api";
+import { useSeesAllXcoms } from "../xcom/scope";
 import { Breakdown } from "./breakdown";
 import { Overview } from "./overview";
 import { Remedies } from "./remedies";
@@ -19,21 +20,19 @@ function accuracyOf({ estimated, counted }: StorageReport): string {
 }
 
 export function StoragePage() {
-  const estimate = useApi<StorageReport>("/api/storage");
-  const finer = useApi<StorageReport>(
-    estimate.data?.estimated ? `/api/storage?sample=${SAMPLE_ROWS.fine}` : null,
-  );
+  const estimate = useApi("/api/storage", {});
+  const finer = useApi("/api/storage", estimate.data?.estimated ? { sample: SAMPLE_ROWS.fine } : null);
   const seesAll = useSeesAllXcoms();
-  const { state, start, cancel } = useExactCount();
+  const { state, error: failure, start, cancel } = useExactCount();
   const report = state && "report" in state ? state.report : (finer.data ?? estimate.data);
-  const error = state && "error" in state ? state.error : !report && estimate.error;
+  const error = failure ?? (!report && estimate.error);
   return (
     <div className="mx-auto flex w-full max-w-5xl flex-col gap-4 p-3 sm:p-6">
       <div className="flex flex-wrap items-center gap-x-3 gap-y-2">
         <h1 className="text-lg font-semibold">Storage</h1>
         <p role="status" className="mr-auto text-muted">
           {report && accuracyOf(report)}
-          {report?.estimated && finer.loading && " Reading a larger sample…"}
+          {report?.estimated && finer.isLoading && " Reading a larger sample…"}
         </p>
         {state && "progress" in state ? (
           <>
@@ -48,7 +47,7 @@ export function StoragePage() {
         )}
       </div>
       {error && <Notice tone="error">{error.message}</Notice>}
-      {!report && estimate.loading && <Loading>Sampling the table…</Loading>}
+      {!report && estimate.isLoading && <Loading>Sampling the table…</Loading>}
       {report?.total.rows === 0 && (
         <Empty
           title={

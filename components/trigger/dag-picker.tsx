@@ -1,14 +1,10 @@
 import { type KeyboardEvent, useState } from "react";
-import type { DagSummary } from "@/features/trigger/form";
-import { withParams } from "@/lib/url";
 import { Loading, Notice } from "../ui/notice";
 import { useApi } from "../ui/use-api";
 
 export function DagPicker({ onPick }: { onPick(dagId: string): void }) {
   const [typed, setTyped] = useState("");
-  const { data, error, loading } = useApi<{ dags: DagSummary[]; more: boolean }>(
-    withParams("/api/trigger/dags", { has: typed.trim() }),
-  );
+  const { data, error, isLoading: loading } = useApi("/api/trigger/dags", { has: typed.trim() });
 
   function move(event: KeyboardEvent<HTMLElement>) {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];

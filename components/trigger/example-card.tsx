@@ -1,6 +1,6 @@
 import Link from "next/link";
 import type { Example } from "@/features/trigger/examples";
-import type { DagSummary } from "@/features/trigger/form";
+import type { Dag } from "@/lib/airflow/models";
 import { withParams } from "@/lib/url";
 import { buttonClass } from "../ui/button";
 import { CopyButton } from "../ui/copy-button";
@@ -17,7 +17,7 @@ const TOKEN_COLOURS: Record<string, string> = {
 interface ExampleCardProps {
   example: Example;
   /** Undefined when Airflow does not have it. */
-  dag?: DagSummary;
+  dag?: Dag;
   canTrigger: boolean;
 }
 

@@ -1,5 +1,5 @@
 import { fieldHint } from "@/features/trigger/fields";
-import type { ParamField } from "@/features/trigger/form";
+import type { ParamField } from "@/features/trigger/models";
 import { Description } from "./description";
 import { Labelled } from "./labelled";
 import { SeveralInput } from "./several-input";

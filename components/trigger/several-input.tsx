@@ -1,5 +1,5 @@
 import { parseTypedJson } from "@/features/trigger/conf";
-import type { ParamField } from "@/features/trigger/form";
+import type { ParamField } from "@/features/trigger/models";
 import { checked } from "@/lib/errors";
 import { jsonText } from "@/lib/values/json-text";
 import { itemsOf } from "@/lib/values/tree";

@@ -1,6 +1,4 @@
 import { useState } from "react";
-import type { DagForm } from "@/features/trigger/form";
-import { withParams } from "@/lib/url";
 import { Button } from "../ui/button";
 import { Dialog } from "../ui/dialog";
 import { Loading, Notice } from "../ui/notice";
@@ -14,8 +12,8 @@ export function TriggerDialog({ preset, onClose }: { preset: TriggerPreset; onCl
   const {
     data: form,
     error,
-    loading,
-  } = useApi<DagForm>(dagId ? withParams("/api/trigger/form", { dag: dagId, run: againRunId }) : null);
+    isLoading: loading,
+  } = useApi("/api/trigger/form", dagId ? { dag: dagId, run: againRunId } : null, { staleTime: "static" });
   const chooseAnother = (
     <Button variant="quiet" onClick={() => choose({})}>
       Another DAG

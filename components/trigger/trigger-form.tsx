@@ -2,7 +2,7 @@ import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { Fragment, type ReactNode, type SubmitEvent, useEffect, useRef, useState } from "react";
 import { flushSync } from "react-dom";
-import type { DagForm, ParamField } from "@/features/trigger/form";
+import type { DagForm, ParamField } from "@/features/trigger/models";
 import { checked } from "@/lib/errors";
 import { runGridHref } from "@/lib/links";
 import { parseTypedTime } from "@/lib/time";

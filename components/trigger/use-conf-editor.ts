@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { confText, parseConf } from "@/features/trigger/conf";
 import { fieldProblem, fieldText, fieldValue } from "@/features/trigger/fields";
-import type { ParamField } from "@/features/trigger/form";
+import type { ParamField } from "@/features/trigger/models";
 import { checked } from "@/lib/errors";
 
 /**

@@ -1,21 +1,20 @@
 import { useEffect, useRef, useState } from "react";
-import { newRunId, type Submission, type Triggered, UNCONFIRMED } from "@/features/trigger/submission";
-import { refusalOf } from "@/lib/action-refusal";
+import type { Submission, Triggered } from "@/features/trigger/models";
+import { newRunId, UNCONFIRMED } from "@/features/trigger/submission";
 import type { Outcome } from "@/lib/errors";
-import { useTriggerActions } from "./actions-context";
+import type { Problem } from "@/lib/problem";
+import { useActions } from "../ui/actions";
+import { useAnnounce } from "./late-outcome";
 
-const NO_ANSWER: Outcome<never> = {
-  ok: false,
-  error: {
-    code: UNCONFIRMED,
-    message:
-      "XCom Browser did not answer. Triggering again looks for the run first, so it is never made twice.",
-  },
+const NO_ANSWER: Problem = {
+  code: UNCONFIRMED,
+  message:
+    "XCom Browser did not answer. Triggering again looks for the run first, so it is never made twice.",
 };
 
 /** Sends one trigger at a time. After one that got no answer, the next takes its run id, so that it can be looked for. */
 export function useSubmit(onTriggered: (triggered: Triggered) => void) {
-  const { trigger, announce } = useTriggerActions();
+  const [act, announce] = [useActions(NO_ANSWER), useAnnounce()];
   const [outcome, setOutcome] = useState<Outcome<Triggered>>();
   const [sending, setSending] = useState(false);
   // A ref, because the second click of a double click can come before the button is drawn disabled.
@@ -35,9 +34,7 @@ export function useSubmit(onTriggered: (triggered: Triggered) => void) {
     taken.current = true;
     setSending(true);
     const runId = request.runId || unconfirmed.current || newRunId();
-    const answer = await trigger({ ...request, runId, repeated: runId === unconfirmed.current }).catch(
-      (error) => refusalOf(error) ?? NO_ANSWER,
-    );
+    const answer = await act("trigger", { ...request, runId, repeated: runId === unconfirmed.current });
     if (!open.current) return announce(answer);
     setOutcome(answer);
     setSending(false);

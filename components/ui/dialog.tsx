@@ -1,47 +1,66 @@
 "use client";
 
+import { DialogHeading, Dialog as Modal } from "@ariakit/react";
 import clsx from "clsx";
 import { X } from "lucide-react";
-import { type ReactNode, useEffect, useId, useRef } from "react";
-import { Button } from "./button";
+import type { ReactNode } from "react";
+import { createContext, use, useEffect, useState } from "react";
+import { IconButton } from "./button";
+import { Notice } from "./notice";
 
-/** Open while it is rendered. The browser traps focus, closes it on Esc and gives focus back. */
-export function Dialog({
-  title,
-  onClose,
-  wide,
-  children,
-}: {
+const Unsaved = createContext<(unsaved: boolean) => void>(() => {});
+
+/** While this holds, the dialog around the component asks before it closes. */
+export function useUnsaved(unsaved: boolean): void {
+  const report = use(Unsaved);
+  useEffect(() => report(unsaved), [report, unsaved]);
+}
+
+interface DialogProps {
   title: string;
   onClose(): void;
   wide?: boolean;
   children: ReactNode;
-}) {
-  const dialog = useRef<HTMLDialogElement>(null);
-  const titleId = useId();
-  useEffect(() => {
-    dialog.current?.showModal();
-    dialog.current?.querySelector<HTMLElement>("input, textarea, select")?.focus();
-  }, []);
+}
+
+/** Open while it is rendered. */
+export function Dialog({ title, onClose, wide, children }: DialogProps) {
+  const [unsaved, setUnsaved] = useState(false);
+  const [asking, setAsking] = useState(false);
+  const close = () => (unsaved ? setAsking(true) : onClose());
   return (
-    <dialog
-      ref={dialog}
-      onClose={onClose}
-      aria-labelledby={titleId}
+    <Modal
+      open
+      preventBodyScroll={false}
+      hideOnInteractOutside={false}
+      hideOnEscape={(event) => {
+        event.preventDefault();
+        close();
+        return false;
+      }}
+      backdrop={<div className="z-40 bg-black/40" />}
       className={clsx(
-        "mx-auto mt-[8dvh] max-h-[84dvh] w-[calc(100vw-1rem)] rounded-lg border bg-page font-sans whitespace-normal text-ink shadow-xl backdrop:bg-black/40",
+        "fixed inset-x-0 top-[8dvh] z-40 mx-auto max-h-[84dvh] w-[calc(100vw-1rem)] overflow-auto rounded-lg border bg-page shadow-xl outline-none",
         wide ? "max-w-4xl" : "max-w-lg",
       )}
     >
-      <div className="flex items-center justify-between border-b py-2 pr-2 pl-4">
-        <h2 id={titleId} className="text-sm font-semibold">
-          {title}
-        </h2>
-        <Button variant="quiet" aria-label="Close" onClick={() => dialog.current?.close()}>
-          <X size={14} />
-        </Button>
+      <DialogHeading
+        render={<h2>{title}</h2>}
+        className="border-b py-3 pr-12 pl-4 text-sm font-semibold wrap-anywhere"
+      />
+      {asking && unsaved && (
+        <Notice tone="warning" className="mx-4 mt-4">
+          <span role="alert">What you typed has not been saved.</span>{" "}
+          <button type="button" className="link" onClick={onClose}>
+            Discard it and close
+          </button>
+        </Notice>
+      )}
+      <div className="p-4">
+        <Unsaved value={setUnsaved}>{children}</Unsaved>
       </div>
-      <div className="p-4">{children}</div>
-    </dialog>
+      {/* Last, so that the first field gets the focus. */}
+      <IconButton label="Close" Icon={X} className="absolute top-2 right-2" onClick={close} />
+    </Modal>
   );
 }

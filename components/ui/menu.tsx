@@ -1,32 +1,35 @@
 "use client";
 
-import { type ReactNode, useId, useRef } from "react";
+import dynamic from "next/dynamic";
+import type { ReactNode } from "react";
+import { useState } from "react";
 import { Button } from "./button";
 
-const EDGE = 8;
+const MenuPopover = dynamic(() => import("./menu-popover").then((module) => module.MenuPopover), {
+  ssr: false,
+});
 
-/** A button that drops down a small form. The browser closes it on Esc or a click outside. */
-export function Menu({ label, children }: { label: ReactNode; children: ReactNode }) {
-  const id = useId();
-  const button = useRef<HTMLButtonElement>(null);
-  const place = (menu: HTMLElement) => {
-    const { left = 0, bottom = 0 } = button.current?.getBoundingClientRect() ?? {};
-    menu.style.top = `${bottom + 4}px`;
-    menu.style.left = `clamp(${EDGE}px, ${left}px, 100vw - 18rem - ${EDGE}px)`;
-  };
+/** A button that drops down a small form, whose code is loaded when it is first opened. */
+export function Menu({ label, children }: { label: ReactNode; children(close: () => void): ReactNode }) {
+  const [button, setButton] = useState<HTMLElement>();
+  const [open, setOpen] = useState(false);
   return (
     <>
-      <Button ref={button} popoverTarget={id}>
+      <Button
+        aria-haspopup="dialog"
+        aria-expanded={open}
+        onClick={(event) => {
+          setButton(event.currentTarget);
+          setOpen(!open);
+        }}
+      >
         {label}
       </Button>
-      <div
-        id={id}
-        popover="auto"
-        onBeforeToggle={(event) => place(event.currentTarget)}
-        className="w-72 rounded-lg border bg-page p-3 text-ink shadow-lg"
-      >
-        {children}
-      </div>
+      {button && (
+        <MenuPopover button={button} open={open} setOpen={setOpen}>
+          {children(() => setOpen(false))}
+        </MenuPopover>
+      )}
     </>
   );
 }

@@ -1,6 +1,7 @@
 import clsx from "clsx";
 import { CircleAlert, Info, LoaderCircle, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
+import type { Problem } from "@/lib/problem";
 
 const TONES = {
   info: { Icon: Info, box: "bg-raised", icon: "text-muted" },
@@ -43,6 +44,22 @@ export function Empty({
       <Heading className="text-sm font-medium text-ink">{title}</Heading>
       {children}
     </div>
+  );
+}
+
+/** An answer once it has come, or that it is loading or has failed. */
+export function Answer<T>({
+  of,
+  children,
+}: {
+  of: { data?: T; error: Problem | null };
+  children(data: T): ReactNode;
+}) {
+  if (!of.error) return of.data ? children(of.data) : <Loading />;
+  return (
+    <Notice tone="error" className="m-3">
+      {of.error.message}
+    </Notice>
   );
 }
 

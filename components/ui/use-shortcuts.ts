@@ -11,7 +11,7 @@ export function useShortcuts(handlers: Record<string, (event: KeyboardEvent) => 
       typing ||
       event.defaultPrevented ||
       event.altKey ||
-      document.querySelector("dialog[open], :popover-open")
+      document.querySelector("[role=dialog]:not([hidden])")
     )
       return;
     const handler = handlers[modified ? `Mod+${event.key}` : event.key];

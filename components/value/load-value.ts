@@ -1,11 +1,11 @@
-import { AppError } from "@/lib/errors";
 import { MASK } from "@/lib/secrets/mask";
-import { withParams } from "@/lib/url";
+import { apiUrl } from "@/lib/url";
 import { openEnvelope } from "@/lib/values/envelopes";
 import { parseJson } from "@/lib/values/json";
 import { CUT_MARK } from "@/lib/values/limits";
 import { DecodeError, isSequence } from "@/lib/values/tree";
 import { type Decoded, unpackDecoded } from "@/lib/values/wire";
+import { fetchOk } from "../ui/use-api";
 
 /** Which value, and in what form. */
 export interface ValueSource {
@@ -33,14 +33,7 @@ export function valueUrl(
   decode = false,
 ): string {
   const params = { reveal: reveal ? 1 : null, source: fromStore ? "store" : null, decode: decode ? 1 : null };
-  return withParams(`/api/xcoms/${id}/${part}`, params);
-}
-
-export async function fetchOk(url: string, signal: AbortSignal): Promise<Response> {
-  const response = await fetch(url, { signal });
-  if (response.ok) return response;
-  const { error } = await response.json();
-  throw new AppError(error.code, error.message);
+  return apiUrl(`/api/xcoms/{id}/${part}`, { id, ...params });
 }
 
 function fromJson(text: string, partial: boolean): Decoded & { text: string } {
@@ -59,17 +52,16 @@ function fromJson(text: string, partial: boolean): Decoded & { text: string } {
   }
 }
 
-/** Calls `show` with the start of a long value as soon as that has arrived, and returns all of it. */
-export async function loadValue(
+/** The start of a long value as soon as that has arrived, and then all of it. */
+export async function* loadValue(
   source: ValueSource,
   signal: AbortSignal,
-  show: (start: LoadedValue) => void,
   decode = false,
-): Promise<LoadedValue> {
+): AsyncGenerator<LoadedValue> {
   const response = await fetchOk(valueUrl(source, "content", decode), signal);
   const inStore = response.headers.get("X-Value-In-Store") === "true";
   if (response.headers.get("X-Value-Format") === "tree" || !response.body)
-    return { ...unpackDecoded(await response.text()), inStore };
+    return yield { ...unpackDecoded(await response.text()), inStore };
 
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   let text = "";
@@ -78,11 +70,12 @@ export async function loadValue(
     text += piece.value;
     if (start || text.length < FIRST_SCREEN_LENGTH) continue;
     start = { ...fromJson(text.slice(0, FIRST_SCREEN_LENGTH), true), inStore, partial: "loading" };
-    show(start);
+    yield start;
   }
-  if (start && text.endsWith(CUT_MARK)) return { ...start, partial: "too large" };
-  if (text.endsWith(CUT_MARK)) return { ...fromJson(text.slice(0, -1), true), inStore, partial: "too large" };
+  if (start && text.endsWith(CUT_MARK)) return yield { ...start, partial: "too large" };
+  if (text.endsWith(CUT_MARK))
+    return yield { ...fromJson(text.slice(0, -1), true), inStore, partial: "too large" };
   // The server looks for DataFrames only near the start.
-  if (FRAME_CLASS.test(text)) return loadValue(source, signal, show, true);
-  return { ...fromJson(text, false), inStore };
+  if (FRAME_CLASS.test(text)) return yield* loadValue(source, signal, true);
+  yield { ...fromJson(text, false), inStore };
 }

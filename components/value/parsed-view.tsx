@@ -6,6 +6,7 @@ import { megabytes } from "@/lib/text/format";
 import type { Inner } from "@/lib/values/inner";
 import { VIEW_LIMIT } from "@/lib/values/limits";
 import type { Path } from "@/lib/values/path";
+import { useSearch } from "./search-box";
 import { SelectionBar } from "./selection-bar";
 import { TextView } from "./text-view";
 import { TreeView } from "./tree-view";
@@ -13,6 +14,7 @@ import { TreeView } from "./tree-view";
 /** JSON or compressed text found inside a string. */
 export function ParsedView({ inner: { value: root, compression } }: { inner: Inner }) {
   const [path, setPath] = useState<Path>([]);
+  const search = useSearch();
   const what = compression
     ? `read as base64 and unpacked with ${compression}`
     : "parsed a second time as JSON";
@@ -30,7 +32,7 @@ export function ParsedView({ inner: { value: root, compression } }: { inner: Inn
       {typeof root === "string" ? (
         <TextView label="Decoded text" text={root} />
       ) : (
-        <TreeView root={root} path={path} onSelect={setPath} />
+        <TreeView root={root} path={path} onSelect={setPath} search={search} />
       )}
       {path.length > 0 && <SelectionBar root={root} path={path} />}
     </>

@@ -1,26 +1,24 @@
 "use client";
 
-import { useCallback } from "react";
+import { useQuery } from "@tanstack/react-query";
 import { Loading, Notice } from "@/components/ui/notice";
 import { formatBytes } from "@/lib/text/format";
 import { hexDump } from "@/lib/values/text";
-import { fetchOk } from "./load-value";
+import { explained, fetchOk } from "../ui/use-api";
 import { TextView } from "./text-view";
-import { useLoaded } from "./use-loaded";
 
 const SHOWN_BYTES = 64_000;
 
 /** The start of a stored pickle or DataFrame. Plain JSON needs no second request. */
 export function RawView({ url }: { url: string }) {
-  const load = useCallback(
-    async (signal: AbortSignal) => {
+  const { data, error } = useQuery({
+    queryKey: ["stored bytes", url],
+    async queryFn({ signal }) {
       const response = await fetchOk(url, signal);
       const rewritten = response.headers.get("Content-Disposition")?.endsWith(".masked.json");
-      return { rewritten, bytes: new Uint8Array(await response.arrayBuffer()) };
+      return { rewritten, bytes: new Uint8Array(await response.arrayBuffer().catch(explained)) };
     },
-    [url],
-  );
-  const { data, error } = useLoaded(load);
+  });
   if (error)
     return (
       <Notice tone="warning" className="m-3">

@@ -8,16 +8,19 @@ import { useDebounced } from "../ui/use-debounced";
 const PAUSE_MS = 150;
 
 /** What was typed, and the pattern for it once typing pauses: a search reads the whole value. */
-export function useSearch() {
-  const [text, setText] = useState("");
-  const settled = useDebounced(text.trim(), PAUSE_MS);
+export function useSearch(initial = "") {
+  const [typed, setText] = useState<string>();
+  const text = typed ?? initial;
+  const settled = useDebounced(typed?.trim(), PAUSE_MS) ?? initial;
   const pattern = useMemo(() => (settled ? literalPattern(settled) : null), [settled]);
   return { text, setText, pattern };
 }
 
+export type ValueSearch = ReturnType<typeof useSearch>;
+
 interface SearchBoxProps {
   label: string;
-  search: ReturnType<typeof useSearch>;
+  search: ValueSearch;
   onEnter?(step: 1 | -1): void;
 }
 

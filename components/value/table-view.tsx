@@ -15,7 +15,8 @@ import { formatCount, plural } from "@/lib/text/format";
 import { display } from "@/lib/values/display";
 import type { Path } from "@/lib/values/path";
 import { arrangeRows, type Sort, sampleLength, type Table, tableCsv } from "@/lib/values/table";
-import { SearchBox, useSearch } from "./search-box";
+import type { ValueSearch } from "./search-box";
+import { SearchBox } from "./search-box";
 import { HEADER_HEIGHT, TableHead, TableRow } from "./table-parts";
 import { clampRow, rowStep, useRowWindow } from "./use-row-window";
 
@@ -28,6 +29,7 @@ interface TableViewProps {
   onSelect(path: Path): void;
   /** Null while rows are missing, since a file of some would pass for all. */
   csvName: string | null;
+  search: ValueSearch;
 }
 
 function save(name: string, csv: string): void {
@@ -50,10 +52,10 @@ function columnWidths(table: Table): string {
   return [String(table.rows.length).length, ...widths].map((width) => `calc(${width}ch + 1.25rem)`).join(" ");
 }
 
-export function TableView({ table, path, onSelect, csvName }: TableViewProps) {
+export function TableView({ table, path, onSelect, csvName, search }: TableViewProps) {
   const id = useId();
   const [sort, setSort] = useState<Sort | null>(null);
-  const search = useSearch();
+
   const order = useMemo(() => arrangeRows(table, sort, search.pattern), [table, sort, search.pattern]);
   const widths = useMemo(() => columnWidths(table), [table]);
   const rows = useRowWindow(order.length, HEADER_HEIGHT);

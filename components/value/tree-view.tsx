@@ -7,13 +7,15 @@ import { type Folds, findNodes, initialDepth, Outline, withFold } from "@/lib/va
 import { type Path, samePath } from "@/lib/values/path";
 import type { Value } from "@/lib/values/tree";
 import { IconButton } from "../ui/button";
-import { SearchBox, useSearch } from "./search-box";
+import type { ValueSearch } from "./search-box";
+import { SearchBox } from "./search-box";
 import { TreeRow } from "./tree-row";
 import { clampRow, rowStep, useRowWindow } from "./use-row-window";
 
 const MAX_MATCHES = 10_000;
 
-export interface TreeViewProps {
+interface TreeViewProps {
+  search: ValueSearch;
   root: Value;
   /** The selected node. The way to it is always open. */
   path: Path;
@@ -21,7 +23,7 @@ export interface TreeViewProps {
 }
 
 /** Any value as a tree of any length, with search and the keys of a file tree. */
-export function TreeView({ root, path, onSelect }: TreeViewProps) {
+export function TreeView({ root, path, onSelect, search }: TreeViewProps) {
   const id = useId();
   const [{ depth, folds }, setOpen] = useState<{ depth?: number; folds: Folds }>({ folds: {} });
   const outline = useMemo(
@@ -43,7 +45,6 @@ export function TreeView({ root, path, onSelect }: TreeViewProps) {
   // biome-ignore lint/correctness/useExhaustiveDependencies: scrolling follows the selection, not every render
   useEffect(() => showSelected(), [selected]);
 
-  const search = useSearch();
   const matches = useMemo(
     () => search.pattern && findNodes(root, search.pattern, MAX_MATCHES),
     [root, search.pattern],
@@ -53,7 +54,7 @@ export function TreeView({ root, path, onSelect }: TreeViewProps) {
     const match = matches?.at(current < 0 ? Math.min(step, 0) : (current + step) % matches.length);
     if (match) select(match);
   };
-  const showFirstMatch = useEffectEvent((first?: Path) => first && select(first));
+  const showFirstMatch = useEffectEvent((first?: Path) => first && current < 0 && select(first));
   useEffect(() => void showFirstMatch(matches?.[0]), [matches]);
 
   const onKeyDown = (event: KeyboardEvent) => {

@@ -1,6 +1,7 @@
 "use client";
 
 import { useMemo } from "react";
+import { rememberedFor } from "@/lib/remembered";
 import { innerOf } from "@/lib/values/inner";
 import { VIEW_LIMIT } from "@/lib/values/limits";
 import { nodesOn, type Path } from "@/lib/values/path";
@@ -9,17 +10,10 @@ import { tableOf } from "@/lib/values/table";
 import { type Container, isContainer, type Value } from "@/lib/values/tree";
 
 /** Telling whether a list is a table reads all of it, and each move of the selection asks again. */
-function remembered<T>(compute: (value: Value) => T | null) {
-  const results = new WeakMap<Container, T | null>();
-  return (value: Value) => {
-    if (!isContainer(value)) return null;
-    if (!results.has(value)) results.set(value, compute(value));
-    return results.get(value) ?? null;
-  };
-}
-
-const asTable = remembered(tableOf);
-const asSeries = remembered(seriesOf);
+const asTable = (value: Value) =>
+  isContainer(value) ? rememberedFor(value, "table", () => tableOf(value)) : null;
+const asSeries = (value: Value) =>
+  isContainer(value) ? rememberedFor(value, "series", () => seriesOf(value)) : null;
 
 /** The innermost node on the path that has such a view. */
 function nearest<T>(root: Value, path: Path, view: (value: Value) => T | null) {

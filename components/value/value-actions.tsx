@@ -4,9 +4,10 @@ import { ChevronDown, Download, Eye, EyeOff } from "lucide-react";
 import { Button, buttonClass } from "@/components/ui/button";
 import { CopyButton } from "@/components/ui/copy-button";
 import { Menu } from "@/components/ui/menu";
-import type { XcomRow } from "@/lib/airflow/xcom";
+import { pullCall } from "@/features/value/pull-call";
+import type { XcomRow } from "@/lib/airflow/models";
 import { jsonText } from "@/lib/values/json-text";
-import { pullCall, pythonLiteral } from "@/lib/values/python";
+import { pythonLiteral } from "@/lib/values/python";
 import { type LoadedValue, type ValueSource, valueUrl } from "./load-value";
 
 interface ValueActionsProps {
@@ -47,12 +48,14 @@ export function ValueActions({ row, source, loaded, hiding, onReveal }: ValueAct
           </>
         }
       >
-        <div className="flex flex-col">
-          {decoded && <CopyButton label="Python literal" text={() => pythonLiteral(decoded.value)} />}
-          {whole?.text !== undefined && <CopyButton label="Stored text" text={whole.text} />}
-          <CopyButton label="xcom_pull call" text={pullCall(row)} />
-          <code className="px-2 pt-1 text-xs text-muted wrap-anywhere">{pullCall(row)}</code>
-        </div>
+        {() => (
+          <div className="flex flex-col">
+            {decoded && <CopyButton label="Python literal" text={() => pythonLiteral(decoded.value)} />}
+            {whole?.text !== undefined && <CopyButton label="Stored text" text={whole.text} />}
+            <CopyButton label="xcom_pull call" text={pullCall(row)} />
+            <code className="px-2 pt-1 text-xs text-muted wrap-anywhere">{pullCall(row)}</code>
+          </div>
+        )}
       </Menu>
     </div>
   );

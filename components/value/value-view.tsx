@@ -1,41 +1,43 @@
 "use client";
 
 import { Download } from "lucide-react";
-import { useMemo, useState } from "react";
+import { useState } from "react";
 import { Button, buttonClass } from "@/components/ui/button";
 import { Empty, Loading, Notice } from "@/components/ui/notice";
-import type { XcomRow } from "@/lib/airflow/xcom";
+import type { XcomRow } from "@/lib/airflow/models";
 import { formatBytes, megabytes } from "@/lib/text/format";
 import { VIEW_LIMIT } from "@/lib/values/limits";
-import { type LoadedValue, loadValue, type ValueSource, valueUrl } from "./load-value";
-import { type Loader, useLoaded } from "./use-loaded";
+import { useSteps } from "../ui/use-api";
+import { loadValue, type ValueSource, valueUrl } from "./load-value";
 import { ValueActions } from "./value-actions";
 import { ValueNotes } from "./value-notes";
 import { ValueViews } from "./value-views";
 
+interface ValueViewProps {
+  row: XcomRow;
+  /** Text to go to, as a search of the grid found it. */
+  find?: string;
+}
+
 /** An XCom's value, filling its parent's height. Another row, or a new push, starts masked again. */
-export function ValueView({ row }: { row: XcomRow }) {
-  return <OneValue key={`${row.id} ${row.timestamp}`} row={row} />;
+export function ValueView(props: ValueViewProps) {
+  return <OneValue key={`${props.row.id} ${props.row.timestamp}`} {...props} />;
 }
 
-/** `attempt` is replaced, even by an equal one, to load again. */
-function useValue(attempt: Omit<ValueSource, "reveal">, reveal: boolean, wanted: boolean) {
-  const load = useMemo<Loader<LoadedValue> | null>(
-    () => (wanted ? (signal, show) => loadValue({ ...attempt, reveal }, signal, show) : null),
-    [attempt, reveal, wanted],
-  );
-  return useLoaded(load);
+function useValue({ timestamp, preview }: XcomRow, source: ValueSource | null) {
+  const key = source && ["value", source, timestamp, preview];
+  return useSteps(key, (signal) => loadValue(source as ValueSource, signal))[0];
 }
 
-function OneValue({ row }: { row: XcomRow }) {
+function OneValue({ row, find }: ValueViewProps) {
   // Not in the address: a link that someone else opens must not reveal or fetch anything.
-  const [attempt, setAttempt] = useState({ id: row.id, fromStore: false });
+  const [fromStore, setFromStore] = useState(false);
   const [reveal, setReveal] = useState(false);
-  const source = { ...attempt, reveal };
+  const source = { id: row.id, fromStore, reveal };
   const tooLarge = row.bytes > VIEW_LIMIT;
   // The masked value stays on screen while the other loads, so that revealing keeps the reader's place.
-  const masked = useValue(attempt, false, !tooLarge);
-  const revealed = useValue(attempt, true, !tooLarge && reveal);
+  const masked = useValue(row, tooLarge ? null : { ...source, reveal: false });
+  const revealed = useValue(row, tooLarge || !reveal ? null : source);
   const error = revealed.error ?? masked.error;
   const loaded = error
     ? undefined
@@ -43,23 +45,18 @@ function OneValue({ row }: { row: XcomRow }) {
       ? revealed.data
       : masked.data;
 
-  const hiding = loaded ? loaded.masked || loaded.partial === "too large" : tooLarge || error !== undefined;
+  const hiding = loaded ? loaded.masked || loaded.partial === "too large" : tooLarge || !!error;
   const actions = (
     <ValueActions row={row} source={source} loaded={loaded} hiding={hiding} onReveal={setReveal} />
   );
-  const notes = (
-    <ValueNotes
-      loaded={loaded}
-      fromStore={attempt.fromStore}
-      onFromStore={(fromStore) => setAttempt({ ...attempt, fromStore })}
-    />
-  );
+  const notes = <ValueNotes loaded={loaded} fromStore={fromStore} onFromStore={setFromStore} />;
 
   return (
     <div data-testid="value-view" className="flex h-full min-h-0 min-w-0 flex-1 flex-col">
       {loaded ? (
         <ValueViews
           row={row}
+          find={find}
           loaded={loaded}
           rawUrl={valueUrl(source, "raw")}
           actions={actions}
@@ -83,7 +80,7 @@ function OneValue({ row }: { row: XcomRow }) {
           {error && (
             <Notice tone="error" className="m-3">
               <p>{error.message}</p>
-              <Button className="mt-2" onClick={() => setAttempt({ ...attempt })}>
+              <Button className="mt-2" onClick={() => (revealed.error ? revealed : masked).refetch()}>
                 Try again
               </Button>
             </Notice>

@@ -1,19 +1,21 @@
 "use client";
 
-import { type ReactNode, useMemo } from "react";
+import { type ReactNode, useMemo, useState } from "react";
 import { CopyButton } from "@/components/ui/copy-button";
 import { Tabs } from "@/components/ui/tabs";
-import { useUrlState } from "@/components/ui/use-url-state";
 import { downloadName } from "@/features/value/download-name";
-import type { XcomRow } from "@/lib/airflow/xcom";
+import type { XcomRow } from "@/lib/airflow/models";
 import { describeValue } from "@/lib/values/describe";
 import { display } from "@/lib/values/display";
+import { nodeTextOf } from "@/lib/values/outline";
 import { fromPointer, type Path, toPointer } from "@/lib/values/path";
 import { isContainer, type Value } from "@/lib/values/tree";
-import { Chart } from "./chart";
+import { Chart } from "../ui/chart";
+import { useAddress } from "../ui/use-address";
 import type { LoadedValue } from "./load-value";
 import { ParsedView } from "./parsed-view";
 import { RawView } from "./raw-view";
+import { useSearch } from "./search-box";
 import { SelectionBar } from "./selection-bar";
 import { TableView } from "./table-view";
 import { TextView } from "./text-view";
@@ -42,14 +44,15 @@ function readableText(value: Value): string {
 interface ValueViewsProps {
   row: XcomRow;
   loaded: LoadedValue;
+  find?: string;
   rawUrl: string;
   actions: ReactNode;
   notes: ReactNode;
 }
 
 /** The tabs that a value earns, and the one that the address names. */
-export function ValueViews({ row, loaded, rawUrl, actions, notes }: ValueViewsProps) {
-  const [params, setParams] = useUrlState();
+export function ValueViews({ row, loaded, find, rawUrl, actions, notes }: ValueViewsProps) {
+  const [params, setParams] = useAddress(["view", "path"]);
   const { value: root, problem } = loaded;
   const pointer = params.get("path") ?? "";
   const path = useMemo(() => fromPointer(root, pointer), [root, pointer]);
@@ -57,6 +60,12 @@ export function ValueViews({ row, loaded, rawUrl, actions, notes }: ValueViewsPr
   const rootViews = useViews(root, []);
 
   const branching = isContainer(root) && root.items.length > 0;
+  // A link that names a place in the value is followed instead.
+  const [sought] = useState(params.size === 0 ? find : undefined);
+  // One for all views, so that text typed while they change is not lost with the view it was typed into.
+  const search = useSearch(
+    useMemo(() => sought && (branching ? nodeTextOf(root, sought) : sought), [sought, root, branching]),
+  );
   const offered: Record<ViewId, unknown> = {
     table,
     chart,
@@ -68,13 +77,15 @@ export function ValueViews({ row, loaded, rawUrl, actions, notes }: ValueViewsPr
   const ids = (Object.keys(LABELS) as ViewId[]).filter((id) => id === "raw" || (offered[id] && !problem));
   const usual: ViewId = problem
     ? "raw"
-    : rootViews.table
-      ? "table"
-      : rootViews.chart
-        ? "chart"
-        : branching
-          ? "tree"
-          : "text";
+    : sought && branching
+      ? "tree"
+      : rootViews.table
+        ? "table"
+        : rootViews.chart
+          ? "chart"
+          : branching
+            ? "tree"
+            : "text";
   const view = ids.find((id) => id === params.get("view")) ?? (ids.includes(usual) ? usual : "tree");
   const select = (target: Path) => setParams({ path: toPointer(root, target) });
   const tabs = ids.map((id) => ({
@@ -104,11 +115,14 @@ export function ValueViews({ row, loaded, rawUrl, actions, notes }: ValueViewsPr
       {view === "chart" && chart && (
         <Chart series={chart.data} items={chart.node.items} onPick={(at) => select([...chart.path, at])} />
       )}
-      {(view === "tree" || view === "chart") && <TreeView root={root} path={path} onSelect={select} />}
+      {(view === "tree" || view === "chart") && (
+        <TreeView root={root} path={path} onSelect={select} search={search} />
+      )}
       {view === "table" && table && (
         <TableView
           key={table.path.join()}
           table={table.data}
+          search={search}
           path={path.slice(table.path.length)}
           onSelect={(cell) => select([...table.path, ...cell])}
           csvName={loaded.partial ? null : downloadName(row, "csv")}
@@ -124,7 +138,7 @@ export function ValueViews({ row, loaded, rawUrl, actions, notes }: ValueViewsPr
               <CopyButton label="Copy text" text={selected} />
             )}
           </div>
-          <TextView links label="Value" text={readableText(selected)} />
+          <TextView links pattern={search.pattern} label="Value" text={readableText(selected)} />
         </>
       )}
       {view === "json" && parsed !== undefined && <ParsedView key={pointer} inner={parsed} />}

@@ -1,7 +1,18 @@
 import { inflateSync } from "node:zlib";
+import type { Param } from "@/lib/airflow/definition";
 import { AppError } from "@/lib/errors";
 import { parseJson } from "@/lib/values/json";
-import { atom, field, isMapping, isSequence, mapping, sequence, type Value } from "@/lib/values/tree";
+import {
+  atom,
+  field,
+  isMapping,
+  isSequence,
+  itemsOf,
+  mapping,
+  sequence,
+  stringOf,
+  type Value,
+} from "@/lib/values/tree";
 
 const MAX_DOCUMENT_BYTES = 64 * 2 ** 20;
 
@@ -27,11 +38,25 @@ export function readSerializedDag({ data, compressed }: StoredDag): Value {
  * Removes Airflow's `{__type, __var}` wrappers from dicts, tuples and sets.
  * Any other wrapped thing becomes an atom of that type, such as `arg_not_set` or `datetime`.
  */
-export function unwrap(value: Value): Value {
+function unwrap(value: Value): Value {
   if (isSequence(value)) return sequence("list", value.items.map(unwrap));
   if (!isMapping(value)) return value;
   const type = field(value, "__type");
   const inner = typeof type === "string" ? (field(value, "__var") ?? null) : value;
   if (typeof type === "string" && !["dict", "tuple", "set"].includes(type)) return atom(type, type);
   return isMapping(inner) ? mapping(inner.keys, inner.items.map(unwrap)) : unwrap(inner);
+}
+
+/** They are an object up to Airflow 2.9.2, and a list of pairs since. */
+export function readParams(dag: Value): Param[] {
+  const params = field(dag, "params");
+  const pairs = isMapping(params)
+    ? params.keys.map((name, at) => [name, params.items[at]])
+    : itemsOf(params).map(itemsOf);
+  return pairs.map(([name, param = null]) => ({
+    name: String(name),
+    value: unwrap(field(param, "__class") === undefined ? param : (field(param, "default") ?? null)),
+    description: stringOf(field(param, "description")),
+    schema: unwrap(field(param, "schema") ?? mapping([], [])),
+  }));
 }

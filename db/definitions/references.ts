@@ -1,6 +1,6 @@
 /** Airflow stores a reference to an XCom in three forms: a Python repr, a Jinja call, or an `xcomref` object. */
 
-import type { Reference } from "@/features/run/types";
+import type { Reference } from "@/lib/airflow/models";
 import { RETURN_KEY } from "@/lib/airflow/xcom";
 import { findPullCalls } from "@/lib/pull/call";
 import { readLiteral, unescaped } from "@/lib/pull/literals";
@@ -11,13 +11,13 @@ const REPR = /XComArg\(<(?:Task|Mapped)\([^()]*\): ([^<>\s]+)>(?:, (\\*['"].{0,6
 /** What an XComArg becomes as text, as opposed to a call that someone wrote. */
 const GENERATED = /^\{\{ task_instance\.xcom_pull\(task_ids='[^']+', dag_id='[^']+', key='[^']*'\) \}\}$/;
 
-export interface Place {
+interface Spot {
   dagId: string;
   field: string;
   expands: boolean;
 }
 
-const direct = (place: Place, taskId: string, key: unknown): Reference => ({
+const direct = (place: Spot, taskId: string, key: unknown): Reference => ({
   taskId,
   key: typeof key === "string" ? key : RETURN_KEY,
   via: place.expands ? "expand" : "argument",
@@ -25,7 +25,7 @@ const direct = (place: Place, taskId: string, key: unknown): Reference => ({
   elsewhere: false,
 });
 
-function inText(text: string, place: Place): Reference[] {
+function inText(text: string, place: Spot): Reference[] {
   const reprs = [...text.matchAll(REPR)].map(([, taskId = "", key = ""]) =>
     direct(place, taskId, readLiteral(key.startsWith("\\") ? unescaped(key) : key)),
   );
@@ -44,13 +44,13 @@ function inText(text: string, place: Place): Reference[] {
 }
 
 /** `map`, `zip` and `concat` hold their inner references without a wrapper. */
-function inXcomRef(value: Value | undefined, place: Place): Reference[] {
+function inXcomRef(value: Value | undefined, place: Spot): Reference[] {
   const taskId = field(value, "task_id");
   if (typeof taskId === "string") return [direct(place, taskId, field(value, "key"))];
   return itemsOf(value).flatMap((item) => inXcomRef(item, place));
 }
 
-export function findReferences(value: Value | undefined, place: Place): Reference[] {
+export function findReferences(value: Value | undefined, place: Spot): Reference[] {
   if (typeof value === "string") return inText(value, place);
   if (field(value, "__type") === "xcomref") return inXcomRef(field(value, "__var"), place);
   return itemsOf(value).flatMap((item) => findReferences(item, place));

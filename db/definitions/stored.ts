@@ -1,20 +1,16 @@
-import { sql } from "drizzle-orm";
-import type { DefinitionSource } from "@/features/run/types";
+import { eq, sql } from "drizzle-orm";
+import type { Param } from "@/lib/airflow/definition";
 import type { RunRef } from "@/lib/airflow/xcom";
-import { isAppError } from "@/lib/errors";
-import { nullable, text } from "../fields";
-import { serializedDag } from "../queries/serialized-dag";
-import { type Db, readDag } from "../read";
+import { checked } from "@/lib/errors";
+import type { Source } from "@/lib/source";
+import { allOf, bytes, nullable, text } from "../fields";
+import type { Db, Reader } from "../read";
 import { triesOfRun } from "../runs/facts";
+import { serializedDag as stored } from "../schema/airflow";
 import { tries } from "../schema/relations";
-import { readSerializedDag } from "./document";
-import { type DagDefinition, readDefinition } from "./tasks";
-
-export interface RunDefinition {
-  /** Empty when the source is `missing`. */
-  definition: DagDefinition;
-  source: DefinitionSource;
-}
+import type { StoredDag } from "./document";
+import { readParams, readSerializedDag } from "./document";
+import { readDefinition } from "./tasks";
 
 /** The DAG versions of a run's tasks, that of the last to start first. Clearing a task can move it to a newer one. */
 async function versionsThatRan(db: Db, run: RunRef): Promise<string[]> {
@@ -27,16 +23,42 @@ async function versionsThatRan(db: Db, run: RunRef): Promise<string[]> {
   return rows.flatMap(({ id }) => id ?? []);
 }
 
-export async function runDefinition(run: RunRef): Promise<RunDefinition> {
-  const versions = await readDag(run.dagId, (db) => versionsThatRan(db, run));
-  const ran = versions[0] === undefined ? undefined : await serializedDag(run.dagId, versions[0]);
-  const stored = ran ?? (await serializedDag(run.dagId));
-  try {
+/** The latest definition, or on Airflow 3 that of the version named. Undefined when Airflow holds none. */
+async function storedDag(
+  db: Db,
+  dagId: string,
+  dagVersionId?: string | null,
+): Promise<StoredDag | undefined> {
+  const ofDag = eq(stored.dagId, dagId);
+  // The id is chosen first, because MySQL runs out of memory sorting rows that carry large JSON.
+  const chosen = db.layout.versionedDags
+    ? sql`${stored.id} = (select ${stored.id} from ${stored}
+          where ${allOf(ofDag, !!dagVersionId && eq(stored.dagVersionId, dagVersionId))}
+          order by ${stored.createdAt} desc limit 1)`
+    : ofDag;
+  const [row] = await db.select(
+    {
+      data: nullable(bytes(db.dialect.values.json.bytes(stored.data))),
+      compressed: nullable(bytes(stored.dataCompressed)),
+    },
+    sql`from ${stored} where ${chosen}`,
+  );
+  return row;
+}
+
+export async function runDefinition(reader: Reader, run: RunRef): ReturnType<Source["definition"]> {
+  const { row, source } = await reader.read([run.dagId], async (db) => {
+    const versions = await versionsThatRan(db, run);
+    const ran = versions[0] === undefined ? undefined : await storedDag(db, run.dagId, versions[0]);
     const source = !ran ? "latest" : versions.length > 1 ? "mixed" : "ran";
-    if (stored) return { definition: readDefinition(run.dagId, readSerializedDag(stored)), source };
-  } catch (error) {
-    // A damaged definition costs the edges, not the page.
-    if (!isAppError(error)) throw error;
-  }
-  return { definition: new Map(), source: "missing" };
+    return { row: ran ?? (await storedDag(db, run.dagId)), source } as const;
+  });
+  // A damaged definition costs the edges, not the page.
+  const definition = row && checked(() => readDefinition(run.dagId, readSerializedDag(row))).value;
+  return definition ? { definition, source } : { definition: new Map(), source: "missing" };
+}
+
+export async function dagParams(reader: Reader, dagId: string): Promise<Param[]> {
+  const row = await reader.read([dagId], (db) => storedDag(db, dagId));
+  return row ? readParams(readSerializedDag(row)) : [];
 }

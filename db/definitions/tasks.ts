@@ -1,9 +1,7 @@
-import type { Reference, TaskDefinition } from "@/features/run/types";
+import type { DagDefinition, TaskDefinition } from "@/lib/airflow/definition";
+import type { Reference } from "@/lib/airflow/models";
 import { field, isMapping, itemsOf, stringOf, type Value } from "@/lib/values/tree";
 import { findReferences } from "./references";
-
-/** By task id. */
-export type DagDefinition = Map<string, TaskDefinition>;
 
 const textsOf = (value: Value | undefined) => itemsOf(value).flatMap((item) => stringOf(item) ?? []);
 const bare = (value: Value | undefined) => field(value, "__var") ?? value;
@@ -93,14 +91,4 @@ export function readDefinition(dagId: string, dag: Value): DagDefinition {
       return [taskId, readTask(dagId, taskId, bare(entry), members.get(taskId) ?? TOP_LEVEL)];
     }),
   );
-}
-
-/** Whether `from` must end before `to` starts. */
-export function isUpstream(definition: DagDefinition, from: string, to: string): boolean {
-  const reached = new Set(definition.get(from)?.downstream);
-  for (const taskId of reached) {
-    if (taskId === to) return true;
-    for (const next of definition.get(taskId)?.downstream ?? []) reached.add(next);
-  }
-  return false;
 }

@@ -3,8 +3,6 @@ import type { PgColumn } from "drizzle-orm/pg-core";
 import type { Engine } from "@/lib/engine";
 import { allOf } from "../fields";
 
-export type { Engine };
-
 /** How a column holds values: Airflow 2 as bytes, Airflow 3 as JSON. */
 export type Storage = "bytes" | "json";
 
@@ -46,6 +44,8 @@ export interface Dialect {
   nameHas(name: SQLWrapper, fragment: string): SQL;
   /** Rows of `name`: each value of an indexed column, optionally under the values of the column before it. */
   distinct(column: PgColumn, under?: Under): SQL;
+  /** Rows of `name`: these. */
+  listed(names: string[]): SQL;
   /** Rows of `start`: the byte positions from `first` that one statement can cut from a value it has read. */
   chunkStarts(first: SQL, length: SQL, step: SQL): SQL;
 }
@@ -59,13 +59,13 @@ export function likePattern(fragment: string): string {
 export const oneChunk: Dialect["chunkStarts"] = (first) => sql`(select ${first} as start)`;
 
 /** Hops from one value to the next in the index, so the cost follows the names and not the rows. */
-export function skipScan(parentsOf: (values: string[]) => SQL): Dialect["distinct"] {
+export function skipScan(listed: Dialect["listed"]): Dialect["distinct"] {
   return (column, under) => {
     const next = (after?: SQL) =>
       sql`(select min(${column}) from ${column.table}
         where ${allOf(under && sql`${under.column} = hop.parent`, after && sql`${column} > ${after}`)})`;
     return sql`(with recursive hop(parent, name) as (
-        select hop.parent, ${next()} from ${parentsOf(under?.values ?? [""])} hop
+        select hop.parent, ${next()} from (select name as parent from ${listed(under?.values ?? [""])} parents) hop
         union all
         select hop.parent, ${next(sql`hop.name`)} from hop where hop.name is not null
       ) select distinct name from hop where name is not null)`;

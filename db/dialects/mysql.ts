@@ -37,6 +37,9 @@ export const mysqlDialect: Dialect = {
   estimatedRows: (table) =>
     sql`(select table_rows from information_schema.tables where table_schema = database() and table_name = ${table})`,
   nameHas: holds,
+  // In the character set of Airflow's ids, so that their indexes apply.
+  listed: (names) =>
+    sql`(select name from json_table(${JSON.stringify(names)}, '$[*]' columns (name varchar(250) character set utf8mb3 collate utf8mb3_bin path '$')) listed)`,
   // MySQL hops through the index by itself.
   distinct: (column, under) =>
     under

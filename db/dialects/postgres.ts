@@ -11,6 +11,9 @@ function matchesAny(text: SQL, fragments: string[]): SQL {
   return sql`lower(${text} collate "C") like any(array[${commaList(patterns)}])`;
 }
 
+const listed = (names: string[]) =>
+  sql`(select json_array_elements_text(${JSON.stringify(names)}::json) as name)`;
+
 export const postgresDialect: Dialect = {
   engine: "postgres",
   values: {
@@ -50,9 +53,8 @@ export const postgresDialect: Dialect = {
     /^[ -~]*$/.test(fragment)
       ? sql`strpos(lower(${name} collate "C"), ${fragment.toLowerCase()}) > 0`
       : sql`strpos(translate(${name}, ${fragment.toUpperCase()}, ${fragment.toLowerCase()}), ${fragment.toLowerCase()}) > 0`,
-  distinct: skipScan(
-    (values) => sql`(select json_array_elements_text(${JSON.stringify(values)}::json) as parent)`,
-  ),
+  listed,
+  distinct: skipScan(listed),
   chunkStarts: (first, length, step) =>
     sql`lateral (select generate_series(${first}, greatest(${length}, ${first}), ${step}) as start)`,
 };

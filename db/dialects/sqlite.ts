@@ -28,6 +28,8 @@ function globPattern(fragment: string): string {
   return `*${letters.join("")}*`;
 }
 
+const listed = (names: string[]) => sql`(select value as name from json_each(${JSON.stringify(names)}))`;
+
 export const sqliteDialect: Dialect = {
   engine: "sqlite",
   values: { json: codec, bytes: { ...codec, isPickle: (value) => sql`substr(${value}, 1, 1) = x'80'` } },
@@ -41,6 +43,7 @@ export const sqliteDialect: Dialect = {
   estimatedRows: (table) =>
     sql`((select max(rowid) from ${sql.identifier(table)}) - (select min(rowid) from ${sql.identifier(table)}) + 1)`,
   nameHas: (name, fragment) => sql`${name} glob ${globPattern(fragment)}`,
-  distinct: skipScan((values) => sql`(select value as parent from json_each(${JSON.stringify(values)}))`),
+  listed,
+  distinct: skipScan(listed),
   chunkStarts: oneChunk,
 };

@@ -1,5 +1,6 @@
 import type { SQL } from "drizzle-orm";
 import { AppError } from "@/lib/errors";
+import type { ErrorCode } from "@/lib/problem";
 import { isTlsFailure, tlsCause } from "@/lib/tls";
 import type { Dialect } from "../dialects/dialect";
 
@@ -40,7 +41,7 @@ export function buffered(rows: Connection["rows"]): Connection {
   };
 }
 
-export const unavailable = (code: string, message: string) => new AppError(code, message, 503);
+export const unavailable = (code: ErrorCode, message: string) => new AppError(code, message, 503);
 
 export const timedOut = ({ timeoutMs }: Limits) =>
   new AppError(

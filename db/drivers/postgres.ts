@@ -2,7 +2,6 @@ import type { SQL } from "drizzle-orm";
 import { PgDialect } from "drizzle-orm/pg-core";
 import { drizzle } from "drizzle-orm/postgres-js";
 import postgres from "postgres";
-import { singleton } from "@/lib/singleton";
 import { placeOf, type ServerAddress, TLS_OPTIONS } from "../database-url";
 import { postgresDialect } from "../dialects/postgres";
 import {
@@ -21,7 +20,7 @@ import {
 
 const compiler = new PgDialect();
 
-const pools = singleton("postgres pools", () => new Map<string, ReturnType<typeof openPool>>());
+const pools = new Map<string, ReturnType<typeof openPool>>();
 const poolKey = (address: ServerAddress) => `${JSON.stringify(address)} ${address.options}`;
 
 /** One pool per address in the process: the demo's runner must share the product's single connection. */

@@ -1,25 +1,22 @@
 import { sql } from "drizzle-orm";
-import { MAX_CONF_BYTES } from "@/features/trigger/conf";
+import { MAX_CONF_BYTES, noSuchRun } from "@/lib/airflow/run";
 import type { RunRef } from "@/lib/airflow/xcom";
 import { AppError } from "@/lib/errors";
 import { bytes, integer, nullable, num } from "../fields";
-import { readDag } from "../read";
+import type { Db } from "../read";
 import { dagRun } from "../schema/airflow";
-import { isRun, noSuchRun } from "./facts";
+import { isRun } from "./facts";
 
-/** JSON text, or on Airflow 2 a pickle. Empty when the run has no conf. */
-export function runConf(ref: RunRef): Promise<Uint8Array> {
-  return readDag(ref.dagId, async (db) => {
-    const conf = db.values.bytes(dagRun.conf);
-    const [run] = await db.select(
-      {
-        size: num(sql`length(${conf})`),
-        conf: nullable(bytes(sql`substr(${conf}, 1, ${integer(MAX_CONF_BYTES)})`)),
-      },
-      sql`from ${dagRun} where ${isRun(ref)}`,
-    );
-    if (!run) throw noSuchRun(ref);
-    if (run.size <= MAX_CONF_BYTES) return run.conf ?? new Uint8Array();
-    throw new AppError("bad_conf", "That run's conf is over 500 KB, too large for this form.", 413);
-  });
+export async function selectConf(db: Db, ref: RunRef): Promise<Uint8Array> {
+  const conf = db.values.bytes(dagRun.conf);
+  const [run] = await db.select(
+    {
+      size: num(sql`length(${conf})`),
+      conf: nullable(bytes(sql`substr(${conf}, 1, ${integer(MAX_CONF_BYTES)})`)),
+    },
+    sql`from ${dagRun} where ${isRun(ref)}`,
+  );
+  if (!run) throw noSuchRun(ref);
+  if (run.size <= MAX_CONF_BYTES) return run.conf ?? new Uint8Array();
+  throw new AppError("bad_conf", "That run's conf is over 500 KB, too large for this form.", 413);
 }

@@ -1,10 +1,6 @@
-import { eq, type SQL, type SQLWrapper, sql } from "drizzle-orm";
+import { eq, type SQL, sql } from "drizzle-orm";
 import type { RunRef } from "@/lib/airflow/xcom";
-import { AppError } from "@/lib/errors";
-import { Masker } from "@/lib/secrets/masker";
-import { maskText } from "@/lib/secrets/text";
-import { getConfig } from "@/lib/settings";
-import { allOf, nullable, num, text, time } from "../fields";
+import { allOf, flag, maskedText, nullable, num, text, time } from "../fields";
 import type { Db } from "../read";
 import { dagRun } from "../schema/airflow";
 import { tries } from "../schema/relations";
@@ -12,16 +8,13 @@ import { tries } from "../schema/relations";
 export const isRun = ({ dagId, runId }: RunRef): SQL =>
   allOf(eq(dagRun.dagId, dagId), eq(dagRun.runId, runId));
 
-export function noSuchRun({ dagId, runId }: RunRef): AppError {
-  const message = `The database has no run ${runId} of ${dagId}. If it was just triggered, check that --airflow-url and --database-url name the same Airflow.`;
-  return new AppError("no_such_run", message, 404);
-}
-
 /** Over `dag_run`. */
 export const runFacts = (db: Db) => ({
   dagId: text(dagRun.dagId),
   runId: text(dagRun.runId),
+  runNumber: num(dagRun.id),
   state: text(dagRun.state),
+  isTest: flag(db.layout.runIsTest),
   runType: text(dagRun.runType),
   logicalDate: nullable(time(db.layout.run.logicalDate)),
   runAfter: time(db.layout.run.runAfter),
@@ -29,15 +22,11 @@ export const runFacts = (db: Db) => ({
   endDate: nullable(time(dagRun.endDate)),
 });
 
-/** A template made it, perhaps of a secret. */
-export const mapNameOf = (column: SQLWrapper) =>
-  nullable({ sql: column, decode: (cell) => maskText(String(cell), new Masker(getConfig().sensitiveNames)) });
-
 /** Over `tries`. */
-export const TASK_STATE = {
+export const taskState = (db: Db) => ({
   taskId: text(tries.taskId),
   mapIndex: num(tries.mapIndex),
-  mapName: mapNameOf(tries.mapName),
+  mapName: nullable(maskedText(tries.mapName, db.sensitiveNames)),
   state: nullable(text(tries.state)),
   tryNumber: num(tries.tryNumber),
   operator: nullable(text(tries.operator)),
@@ -45,7 +34,7 @@ export const TASK_STATE = {
   endDate: nullable(time(tries.endDate)),
   attemptId: nullable(text(tries.attemptId)),
   iteration: nullable(num(tries.iteration)),
-};
+});
 
 /** The FROM and WHERE of a run's current tries. */
 export const triesOfRun = (db: Db, { dagId, runId }: RunRef, ...conditions: (SQL | false)[]): SQL =>

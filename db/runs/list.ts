@@ -1,36 +1,73 @@
-import { sql } from "drizzle-orm";
-import type { RunListRequest } from "@/features/run/request";
-import { MAX_COUNTED_XCOMS, type RunList } from "@/features/run/types";
-import { exactly, NO_FILTER } from "@/lib/airflow/filter";
-import { allOf, integer, integerList, num } from "../fields";
-import { readListing } from "../read";
+import { eq, type SQL, sql } from "drizzle-orm";
+import { exactly, NO_FILTER, namedDags } from "@/lib/airflow/filter";
+import type { DueQuery, RunQuery, Source } from "@/lib/source";
+import { badCursor } from "@/lib/source";
+import { allOf, integer, integerList, num, time } from "../fields";
+import type { Db } from "../read";
 import { dagRun } from "../schema/airflow";
-import { inOrder } from "../xcoms/conditions";
+import { inOrder, runMatches } from "../xcoms/conditions";
 import { nextRuns } from "../xcoms/next-runs";
-import { runFacts } from "./facts";
+import type { Edge } from "../xcoms/position";
+import { dueBefore, lastDueFirst } from "../xcoms/runs-by-due";
+import { runFacts, runIdRange } from "./facts";
 
-/** Newest first, whether or not they hold XComs. */
-export function listRuns({ dag, dag_has, state, cursor, limit }: RunListRequest): Promise<RunList> {
-  const names = dag ? exactly(dag) : { ...exactly(), has: dag_has ? [dag_has] : [] };
-  return readListing(
-    async (db): Promise<RunList> => {
-      const found = await nextRuns(
-        db,
-        { filter: { ...NO_FILTER, dag: names }, state, beyond: cursor },
-        limit + 1,
-      );
-      const ids = found.slice(0, limit);
-      if (ids.length === 0) return { rows: [], next: null };
-      const counts = db.layout.xcomSources.map(
-        (source) => sql`(select count(*) from (select 1 from ${inOrder(db, ...source.tables)}
-        where ${allOf(source.inRun, source.joined, source.ofCurrentTry)} limit ${integer(MAX_COUNTED_XCOMS + 1)}) counted)`,
-      );
-      const rows = await db.select(
-        { ...runFacts(db), xcoms: num(sql.join(counts, sql` + `)) },
-        sql`from ${dagRun} where ${dagRun.id} in (${integerList(ids)}) order by ${dagRun.id} desc`,
-      );
-      return { rows, next: found.length > ids.length ? (ids.at(-1) ?? null) : null };
-    },
-    ({ rows }) => rows,
+const runFields = (db: Db, countUpTo?: number) => {
+  if (countUpTo === undefined) return runFacts(db);
+  const counts = db.layout.xcomSources.map(
+    (source) => sql`(select count(*) from (select 1 from ${inOrder(db, ...source.tables)}
+      where ${allOf(source.inRun, source.joined, source.ofCurrentTry)} limit ${integer(countUpTo)}) counted)`,
   );
+  return { ...runFacts(db), xcoms: num(sql.join(counts, sql` + `)) };
+};
+
+export async function selectRuns(db: Db, query: RunQuery): ReturnType<Source["runs"]> {
+  const { dag = exactly(), runId, state, cursor, limit, countUpTo } = query;
+  if (cursor !== undefined && !/^\d{1,9}$/.test(cursor)) throw badCursor();
+  const filter = { ...NO_FILTER, dag, run: runId === undefined ? exactly() : exactly(runId) };
+  const select = (condition: SQL) =>
+    db.select(runFields(db, countUpTo), sql`from ${dagRun} where ${condition} order by ${dagRun.id} desc`);
+  // An index names that run at once.
+  if (runId !== undefined && !state && !cursor && namedDags(filter)?.length === 1)
+    return { rows: await select(runMatches(db, filter)), next: null };
+  const found = await nextRuns(db, { filter, state, beyond: cursor ? Number(cursor) : undefined }, limit + 1);
+  const ids = found.slice(0, limit);
+  return {
+    rows: ids.length === 0 ? [] : await select(sql`${dagRun.id} in (${integerList(ids)})`),
+    next: found.length > limit ? String(ids.at(-1)) : null,
+  };
+}
+
+export async function selectRunsByDue(db: Db, query: DueQuery): ReturnType<Source["runsByDue"]> {
+  const { dagId, runId, state, before, notBefore, except = [], limit } = query;
+  const found = await db.select(
+    { runNumber: num(dagRun.id), total: num(sql`count(*) over ()`) },
+    sql`from ${dagRun} where ${allOf(
+      eq(dagRun.dagId, dagId),
+      runId !== undefined && eq(dagRun.runId, runId),
+      !!state && eq(dagRun.state, state),
+      before && dueBefore(db, before),
+      notBefore && sql`not ${dueBefore(db, notBefore)}`,
+      except.length > 0 && sql`${dagRun.id} not in (${integerList(except.map((run) => run.runNumber))})`,
+    )} order by ${lastDueFirst(db)} limit ${integer(limit)}`,
+  );
+  if (!found[0]) return { rows: [], total: 0 };
+  const chosen = sql`${dagRun.id} in (${integerList(found.map((run) => run.runNumber))})`;
+  const rows = await db.select(
+    runFacts(db),
+    sql`from ${dagRun} where ${chosen} order by ${lastDueFirst(db)}`,
+  );
+  return { rows, total: found[0].total };
+}
+
+export async function reachedAt(db: Db, { runPk, runAfter }: Edge): ReturnType<Source["reached"]> {
+  const { first, last } = await runIdRange(db);
+  const [run] = await db.select(
+    { runAfter: time(db.layout.run.runAfter) },
+    sql`from ${dagRun} where ${dagRun.id} = ${integer(runPk)}`,
+  );
+  return {
+    runNumber: runPk,
+    runAfter: runAfter ?? run?.runAfter,
+    share: (last - runPk) / Math.max(last - first, 1),
+  };
 }

@@ -1,6 +1,6 @@
 import { eq, type SQL, sql } from "drizzle-orm";
 import type { PgColumn } from "drizzle-orm/pg-core";
-import type { TaskState } from "@/lib/airflow/run";
+import type { TaskState } from "@/lib/airflow/models";
 import type { RunRef } from "@/lib/airflow/xcom";
 import type { StoredValue } from "@/lib/values/decode";
 import { allOf, bytes, integer } from "../fields";

@@ -1,7 +1,8 @@
 /** A run task by task. The database does the counting, so a task of 100,000 indexes comes back as a few rows. */
+
 import { eq, type SQL, sql } from "drizzle-orm";
-import { withoutInstances } from "@/features/run/graph";
-import type { TaskSummary } from "@/features/run/types";
+import type { TaskSummary } from "@/lib/airflow/models";
+import { urgency, withoutInstances } from "@/lib/airflow/run";
 import type { RunRef } from "@/lib/airflow/xcom";
 import { RETURN_KEY } from "@/lib/airflow/xcom";
 import { anyOf, integer, nullable, num, text } from "../fields";
@@ -9,29 +10,16 @@ import type { Db } from "../read";
 import { tries } from "../schema/relations";
 import { fromEachSource } from "../xcoms/conditions";
 import { isRun, triesOfRun } from "./facts";
-import { type XcomChoice, xcomsIn, xcomsOfRun } from "./xcoms";
+import { type Narrowing, selectXcoms, xcomsIn } from "./xcoms";
 
 const MAX_GROUPS = 10_000;
 const KEYS_PER_TASK = 3;
 const RANGES_PER_TASK = 4;
 const MAX_GAPPED_TASKS = 200;
 const MAX_PREVIEWS = 600;
-const BY_URGENCY = [
-  "failed",
-  "up_for_retry",
-  "running",
-  "upstream_failed",
-  undefined,
-  "success",
-  "skipped",
-  "removed",
-];
-
-const urgency = (state: string | null) => BY_URGENCY.indexOf(BY_URGENCY.find((known) => known === state));
-
 type Tasks = Map<string, TaskSummary>;
 
-const coordinates = (db: Db, run: RunRef, choice?: XcomChoice): SQL =>
+const coordinates = (db: Db, run: RunRef, choice?: Narrowing): SQL =>
   fromEachSource(
     db,
     (source) => sql`select ${source.taskId} as task_id, ${source.key} as xcom_key, ${source.slot} as slot
@@ -95,7 +83,7 @@ async function addKeys(db: Db, run: RunRef, tasks: Tasks) {
   }
 }
 
-const hasKey = (pairs: { taskId: string; key: string }[]): XcomChoice => ({
+const hasKey = (pairs: { taskId: string; key: string }[]): Narrowing => ({
   taskIds: [...new Set(pairs.map(({ taskId }) => taskId))],
   also: (source) =>
     anyOf(...pairs.map(({ taskId, key }) => sql`${eq(source.taskId, taskId)} and ${eq(source.key, key)}`)),
@@ -134,7 +122,12 @@ async function addPreviews(db: Db, run: RunRef, tasks: Tasks) {
     .flatMap(({ taskId, keys }) => keys.map(({ key }) => ({ taskId, key })))
     .slice(0, MAX_PREVIEWS);
   if (pairs.length === 0) return;
-  for (const { taskId, key, preview } of await xcomsOfRun(db, run, hasKey(pairs), pairs.length)) {
+  for (const { taskId, key, preview } of await selectXcoms(db, {
+    dagId: run.dagId,
+    runs: run,
+    ...hasKey(pairs),
+    limit: pairs.length,
+  })) {
     const summary = tasks.get(taskId)?.keys.find((one) => one.key === key);
     if (summary) summary.preview = preview.slice(0, 80);
   }

@@ -1,13 +1,14 @@
 import { eq, type SQLWrapper, sql } from "drizzle-orm";
-import type { TaskLogFacts } from "@/features/logs/open";
+import { noSuchRun } from "@/lib/airflow/run";
 import { type RunRef, type TaskRef, UNMAPPED } from "@/lib/airflow/xcom";
 import { AppError } from "@/lib/errors";
+import type { TaskTries } from "@/lib/source";
 import { allOf, type Field, flag, nullable, num, text, time } from "../fields";
 import type { Db } from "../read";
 import { dagRun, logTemplate } from "../schema/airflow";
 import { region } from "../schema/airflow34";
 import { tries } from "../schema/relations";
-import { isRun, noSuchRun } from "./facts";
+import { isRun } from "./facts";
 import { loopPosition, type Region } from "./loop-position";
 
 /** A task with endless retries could otherwise fill the page. */
@@ -20,17 +21,7 @@ const regionId = (column: SQLWrapper): Field<string | null> =>
     decode: (cell) => (cell instanceof Uint8Array ? Buffer.from(cell).toString("hex") : String(cell)),
   });
 
-/** Every read of a log starts here, so this is where the permission for logs is required. */
-export async function taskLogFacts(db: Db, task: TaskRef, attemptId?: string): Promise<TaskLogFacts> {
-  if (!db.mayReadLogs(task.dagId)) {
-    const message = `Airflow does not let you read the logs of ${task.dagId}. That needs read on the DAG and on Task Logs.`;
-    throw new AppError("logs_forbidden", message, 403);
-  }
-  return attemptFacts(db, task, attemptId);
-}
-
-/** Without `attemptId`, a task in a loop is taken at its last iteration. */
-async function attemptFacts(db: Db, task: TaskRef, attemptId?: string): Promise<TaskLogFacts> {
+export async function selectTaskTries(db: Db, task: TaskRef, attemptId?: string): Promise<TaskTries> {
   const run = await runLogFacts(db, task);
   const rows = await db.select(
     {
@@ -74,9 +65,6 @@ async function attemptFacts(db: Db, task: TaskRef, attemptId?: string): Promise<
     }),
   };
 }
-
-export const attemptRegion = async (db: Db, task: TaskRef, attemptId: string) =>
-  (await attemptFacts(db, task, attemptId)).region;
 
 async function runLogFacts(db: Db, ref: RunRef) {
   const { run } = db.layout;

@@ -1,17 +1,19 @@
 /** All the values of a run, in groups small enough to read at once and to tell when one has changed. */
+
 import { between, eq, sql } from "drizzle-orm";
 import type { RunRef } from "@/lib/airflow/xcom";
 import { MEGABYTE } from "../dialects/dialect";
 import { allOf, anyOf, bytes, integer, num, text } from "../fields";
 import type { XcomSource } from "../layouts/layout";
-import type { Db } from "../read";
+import type { Db, Reader } from "../read";
 import { dagRun } from "../schema/airflow";
 import { fromEachSource, inOrder } from "../xcoms/conditions";
 import { isRun } from "./facts";
 
 const SLOTS_PER_GROUP = 50;
+const BATCH = { groups: 100, bytes: 2 * MEGABYTE };
 
-export interface ValueGroup {
+interface ValueGroup {
   taskId: string;
   firstSlot: number;
   count: number;
@@ -28,7 +30,7 @@ const valuesOfRun = (db: Db, source: XcomSource, run: RunRef) =>
     sql`${db.values.storedSize(source.value)} <= ${integer(db.values.previewLimit)}`,
   )}`;
 
-export function valueGroups(db: Db, run: RunRef): Promise<ValueGroup[]> {
+function valueGroups(db: Db, run: RunRef): Promise<ValueGroup[]> {
   const values = fromEachSource(
     db,
     (source) => sql`select ${source.taskId} as task_id, ${source.timestamp} as pushed,
@@ -48,7 +50,7 @@ export function valueGroups(db: Db, run: RunRef): Promise<ValueGroup[]> {
 }
 
 /** The first megabyte of each. */
-export function valuesIn(db: Db, run: RunRef, groups: ValueGroup[]) {
+function valuesIn(db: Db, run: RunRef, groups: ValueGroup[]) {
   const inGroup = (source: XcomSource, { taskId, firstSlot }: ValueGroup) =>
     allOf(
       eq(source.taskId, taskId),
@@ -61,4 +63,24 @@ export function valuesIn(db: Db, run: RunRef, groups: ValueGroup[]) {
       ${valuesOfRun(db, source, run)} and ${anyOf(...groups.map((group) => inGroup(source, group)))}`,
   );
   return db.select({ key: text(sql`xcom_key`), bytes: bytes(sql`content`) }, sql`from ${values} listed`);
+}
+
+function* inBatches(groups: ValueGroup[]): Generator<ValueGroup[]> {
+  let batch: ValueGroup[] = [];
+  let bytes = 0;
+  for (const group of groups) {
+    bytes += group.storedBytes;
+    if (batch.push(group) < BATCH.groups && bytes < BATCH.bytes) continue;
+    yield batch;
+    [batch, bytes] = [[], 0];
+  }
+  if (batch.length > 0) yield batch;
+}
+
+export async function* unseenValues(reader: Reader, run: RunRef, seen: Set<string>) {
+  const groups = await reader.read([run.dagId], (db) => valueGroups(db, run));
+  for (const batch of inBatches(groups.filter((group) => !seen.has(JSON.stringify(group))))) {
+    yield* await reader.readSlowly([run.dagId], (db) => valuesIn(db, run, batch));
+    for (const group of batch) seen.add(JSON.stringify(group));
+  }
 }

@@ -1,71 +1,60 @@
 import { eq, sql } from "drizzle-orm";
 import type { XcomAddress } from "@/lib/airflow/control";
 import { taskLabel } from "@/lib/airflow/run";
-import type { TaskRef, XcomRow } from "@/lib/airflow/xcom";
 import { AppError } from "@/lib/errors";
+import type { Source, WriteTarget } from "@/lib/source";
 import { flag, integer, nullable, num, text, time } from "../fields";
-import { readDag } from "../read";
+import type { Db } from "../read";
 import { dagRun } from "../schema/airflow";
 import { tries } from "../schema/relations";
 import { fromEachSource } from "../xcoms/conditions";
-import { decodeXcomId, encodeXcomId } from "../xcoms/position";
+import type { Position } from "../xcoms/position";
+import { encodeXcomId } from "../xcoms/position";
 import { locatorOf } from "../xcoms/rows";
 import { isRun, triesOfRun } from "./facts";
 
-interface Wanted extends TaskRef {
-  key: string;
-  iteration: number | null;
-}
-
-/** How Airflow's API names an XCom of a task's current try, and the id that it has or would have here. */
-export function writeTarget(wanted: Wanted) {
+export async function writeTarget(
+  db: Db,
+  wanted: Parameters<Source["writeTarget"]>[0],
+): Promise<WriteTarget> {
   const { dagId, runId, taskId, mapIndex, key, iteration } = wanted;
-  return readDag(dagId, async (db) => {
-    const [task, another] = await db.select(
-      {
-        runPk: num(sql`(select ${dagRun.id} from ${dagRun} where ${isRun(wanted)})`),
-        startDate: nullable(time(sql`(select ${dagRun.startDate} from ${dagRun} where ${isRun(wanted)})`)),
-        attemptId: nullable(text(tries.attemptId)),
-        iteration: nullable(num(tries.iteration)),
-        regionId: nullable(text(tries.regionId)),
-        regionIndex: nullable(num(tries.regionIndex)),
-      },
-      sql`${triesOfRun(
-        db,
-        wanted,
-        eq(tries.taskId, taskId),
-        eq(tries.mapIndex, integer(mapIndex)),
-        iteration !== null && eq(tries.iteration, integer(iteration)),
-      )} limit 2`,
-    );
-    if (!task) {
-      const message = `The run ${runId} of ${dagId} has no task ${taskLabel(wanted)}. Names are exact, and a mapped task needs its map index.`;
-      throw new AppError("no_such_task", message, 404);
-    }
-    if (another) throw new AppError("needs_iteration", `${taskId} runs in a loop. Name the iteration.`);
-    const { runPk, attemptId, regionId, regionIndex } = task;
-    const slot = regionIndex ?? mapIndex;
-    const region = task.iteration !== null && regionId ? { id: regionId, index: slot } : undefined;
-    const address: XcomAddress = { dagId, runId, taskId, mapIndex, key, region };
-    return {
-      address,
-      run: { dagId, runId, startDate: task.startDate },
-      id: encodeXcomId({ runPk, taskId, slot, key, attemptId }),
-      engine: db.dialect.engine,
-    };
-  });
+
+  const [task, another] = await db.select(
+    {
+      runPk: num(sql`(select ${dagRun.id} from ${dagRun} where ${isRun(wanted)})`),
+      startDate: nullable(time(sql`(select ${dagRun.startDate} from ${dagRun} where ${isRun(wanted)})`)),
+      attemptId: nullable(text(tries.attemptId)),
+      iteration: nullable(num(tries.iteration)),
+      regionId: nullable(text(tries.regionId)),
+      regionIndex: nullable(num(tries.regionIndex)),
+    },
+    sql`${triesOfRun(
+      db,
+      wanted,
+      eq(tries.taskId, taskId),
+      eq(tries.mapIndex, integer(mapIndex)),
+      iteration !== null && eq(tries.iteration, integer(iteration)),
+    )} limit 2`,
+  );
+  if (!task) {
+    const message = `The run ${runId} of ${dagId} has no task ${taskLabel(wanted)}. Names are exact, and a mapped task needs its map index.`;
+    throw new AppError("no_such_task", message, 404);
+  }
+  if (another) throw new AppError("needs_iteration", `${taskId} runs in a loop. Name the iteration.`);
+  const { runPk, attemptId, regionId, regionIndex } = task;
+  const slot = regionIndex ?? mapIndex;
+  const region = task.iteration !== null && regionId ? { id: regionId, index: slot } : undefined;
+  const address: XcomAddress = { dagId, runId, taskId, mapIndex, key, region };
+  const position = { runPk, taskId, slot, key, attemptId };
+  const run = { dagId, runId, startDate: task.startDate };
+  return { address, run, id: encodeXcomId(position), isRunResult: await isRunResult(db, position) };
 }
 
-/** Whether Airflow has marked an XCom as its run's result, which it does from 3.3 on. */
-export function isRunResult({ id, dagId }: XcomRow): Promise<boolean> {
-  return readDag(dagId, async (db) => {
-    if (!db.layout.marksResults) return false;
-    const marked = fromEachSource(
-      db,
-      ({ value, valueAt }) =>
-        sql`select dag_result from ${value.table} where ${valueAt(locatorOf(decodeXcomId(id)))}`,
-    );
-    const [row] = await db.select({ marked: flag(sql`1`) }, sql`from ${marked} marks where dag_result`);
-    return row !== undefined;
-  });
+async function isRunResult(db: Db, position: Position): Promise<boolean> {
+  if (!db.layout.marksResults) return false;
+  const marked = fromEachSource(
+    db,
+    ({ value, valueAt }) => sql`select dag_result from ${value.table} where ${valueAt(locatorOf(position))}`,
+  );
+  return (await db.select({ marked: flag(sql`1`) }, sql`from ${marked} marks where dag_result`)).length > 0;
 }

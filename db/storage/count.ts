@@ -1,8 +1,7 @@
 import pLimit from "p-limit";
 import { NO_FILTER } from "@/lib/airflow/filter";
 import type { CountStep } from "@/lib/airflow/storage";
-import { singleton } from "@/lib/singleton";
-import { type Db, read, readSlowly } from "../read";
+import type { Db, Reader } from "../read";
 import { runIdRange } from "../runs/facts";
 import { walkRuns } from "../xcoms/walk-runs";
 import { storageFacts } from "./facts";
@@ -11,11 +10,11 @@ import { largestInRuns, usageInRuns } from "./usage";
 
 const SLICE = { first: 16, most: 4096, aimMs: 250 };
 /** However many people count at once, the database works on one slice. */
-const slices = singleton("storage slices", () => pLimit(1));
+const slices = pLimit(1);
 
 /** Counts every XCom, a slice of runs at a time, holding no connection in between. Ends with the report. */
-export async function* countStorage(signal?: AbortSignal): AsyncGenerator<CountStep> {
-  const { first, last } = await read(runIdRange, { signal });
+export async function* countStorage(reader: Reader): AsyncGenerator<CountStep> {
+  const { first, last } = await reader.read("all", runIdRange);
   const tally = new Tally();
   let [runs, size, beyond] = [0, SLICE.first, last + 1];
 
@@ -28,7 +27,7 @@ export async function* countStorage(signal?: AbortSignal): AsyncGenerator<CountS
     return { runPks, groups, largest, tookMs: performance.now() - started };
   };
   for (;;) {
-    const { runPks, groups, largest, tookMs } = await slices(() => readSlowly(nextSlice, { signal }));
+    const { runPks, groups, largest, tookMs } = await slices(() => reader.readSlowly("all", nextSlice));
     for (const group of groups) tally.add(group);
     tally.addLargest(largest);
     runs += runPks.length;
@@ -38,7 +37,7 @@ export async function* countStorage(signal?: AbortSignal): AsyncGenerator<CountS
       tookMs < SLICE.aimMs ? Math.min(size * 2, SLICE.most) : Math.max(Math.floor(size * 0.75), SLICE.first);
     yield { progress: (last - beyond + 1) / (last - first + 1), rows: tally.total.rows };
   }
-  const facts = await read(storageFacts, { signal });
+  const facts = await reader.read("all", storageFacts);
   yield {
     report: { ...tally.summary(), ...facts, estimated: false, counted: { runs, rows: tally.total.rows } },
   };

@@ -1,14 +1,15 @@
 import { eq, sql } from "drizzle-orm";
-import { SAMPLE_ROWS, type StorageReport, type Usage } from "@/lib/airflow/storage";
+import type { StorageReport, Usage } from "@/lib/airflow/storage";
+import { addUsage, noUsage } from "@/lib/airflow/usage";
 import { integer, integerList, num, text } from "../fields";
-import { type Db, read } from "../read";
+import type { Db, Reader } from "../read";
 import { runIdRange } from "../runs/facts";
 import { dagRun } from "../schema/airflow";
 import { estimatedXcoms } from "../xcoms/count";
 import { countStorage } from "./count";
 import { storageFacts } from "./facts";
 import { spreadOver } from "./sample";
-import { addUsage, noUsage, Tally } from "./tally";
+import { Tally } from "./tally";
 import { largestInRuns, type SizedGroup, usageInRuns } from "./usage";
 
 const EXACT_UP_TO = 20_000;
@@ -92,16 +93,13 @@ async function fromSample(db: Db, wanted: number): Promise<StorageReport> {
 }
 
 /** What fills the table: exact while it is small, else scaled up from a sample of runs. */
-export async function estimateStorage(
-  sampleRows = SAMPLE_ROWS.quick,
-  signal?: AbortSignal,
-): Promise<StorageReport> {
-  if ((await read(estimatedXcoms, { signal })) <= EXACT_UP_TO) {
+export async function estimateStorage(reader: Reader, sampleRows: number): Promise<StorageReport> {
+  if ((await reader.read("all", estimatedXcoms)) <= EXACT_UP_TO) {
     const deadline = performance.now() + EXACT_BUDGET_MS;
-    for await (const step of countStorage(signal)) {
+    for await (const step of countStorage(reader)) {
       if ("report" in step) return step.report;
       if (step.rows > 2 * EXACT_UP_TO || performance.now() > deadline) break;
     }
   }
-  return read((db) => fromSample(db, sampleRows), { signal });
+  return reader.read("all", (db) => fromSample(db, sampleRows));
 }

@@ -1,6 +1,6 @@
 import { getTableName, inArray, type SQL, sql } from "drizzle-orm";
 import type { StorageFacts } from "@/lib/airflow/storage";
-import type { Engine } from "../dialects/dialect";
+import type { Engine } from "@/lib/engine";
 import { nullable, num, text } from "../fields";
 import type { Db } from "../read";
 

@@ -1,11 +1,7 @@
-import {
-  type DayUsage,
-  LARGEST_LISTED,
-  type LargeValue,
-  type NamedUsage,
-  type Usage,
-} from "@/lib/airflow/storage";
+import type { DayUsage, LargeValue, NamedUsage, Usage } from "@/lib/airflow/storage";
+import { addUsage, noUsage } from "@/lib/airflow/usage";
 
+export const LARGEST_LISTED = 20;
 const NAMES_LISTED = 200;
 /** Keys can be made up per run. Past this many, a new small one counts only towards its task. */
 const MAX_KEYS = 100_000;
@@ -17,16 +13,6 @@ export interface Group extends Usage {
   taskId: string;
   key: string;
   day: string | null;
-}
-
-export const noUsage = (): Usage => ({ rows: 0, bytes: 0, storedBytes: 0, large: 0 });
-
-export function addUsage(sum: Usage, part: Usage, weight = 1): Usage {
-  sum.rows += part.rows * weight;
-  sum.bytes += part.bytes * weight;
-  sum.storedBytes += part.storedBytes * weight;
-  sum.large += part.large * weight;
-  return sum;
 }
 
 const rounded = <T extends Usage>(usage: T): T => ({

@@ -1,5 +1,5 @@
 import { inArray, type SQL, sql } from "drizzle-orm";
-import { LARGEST_LISTED, type LargeValue } from "@/lib/airflow/storage";
+import type { LargeValue } from "@/lib/airflow/storage";
 import { LARGE_VALUE_BYTES } from "@/lib/text/format";
 import { allOf, integer, integerList, namedColumns, nullable, num, text } from "../fields";
 import type { XcomSource } from "../layouts/layout";
@@ -8,6 +8,7 @@ import { dagRun } from "../schema/airflow";
 import { fromEachSource, inOrder } from "../xcoms/conditions";
 import { chosen, positionColumns, selectRows } from "../xcoms/rows";
 import type { Group } from "./tally";
+import { LARGEST_LISTED } from "./tally";
 
 /** A limit that is never reached. It keeps Postgres from trading the look-ups by run for a scan of the table. */
 const FENCE = sql`limit 2147483647`;

@@ -1,27 +1,22 @@
-import { eq, type SQL } from "drizzle-orm";
-import { AppError } from "@/lib/errors";
-import { allOf } from "../fields";
+import { eq, type SQL, sql } from "drizzle-orm";
+import type { XcomRow } from "@/lib/airflow/models";
+import { xcomGone } from "@/lib/source";
+import { allOf, flag } from "../fields";
 import type { XcomSource } from "../layouts/layout";
-import { type Db, readListing } from "../read";
+import type { Db, Reader } from "../read";
+import { fromEachSource } from "./conditions";
 import type { Position } from "./position";
+import { decodeXcomId } from "./position";
 import { type FoundRow, locatorOf } from "./rows";
 import { rowsInRuns } from "./rows-in-runs";
 
-export const xcomGone = () =>
-  new AppError(
-    "not_found",
-    "This XCom no longer exists. Its task may have run again, or its run may have been deleted.",
-    404,
-  );
-
-export const readRow = (position: Position, signal?: AbortSignal) =>
-  readListing(
-    (db) => rowAt(db, position),
+export const readRow = (reader: Reader, id: string) =>
+  reader.readListing(
+    (db) => rowAt(db, decodeXcomId(id)),
     ({ row }) => [row],
-    { signal },
   );
 
-export async function rowAt(db: Db, position: Position): Promise<FoundRow> {
+async function rowAt(db: Db, position: Position): Promise<FoundRow> {
   const at = locatorOf(position);
   const condition = (source: XcomSource): SQL =>
     allOf(
@@ -35,4 +30,18 @@ export async function rowAt(db: Db, position: Position): Promise<FoundRow> {
   const [found] = await rowsInRuns(db, { runPks: [position.runPk], condition, limit: 1 });
   if (!found) throw xcomGone();
   return found;
+}
+
+/** Inside the database, so that neither value nor a hash of it leaves it. */
+export async function sameBytes(db: Db, ...rows: [XcomRow, XcomRow]): Promise<boolean> {
+  const [a, b] = rows.map(({ id }) => {
+    const found = fromEachSource(
+      db,
+      (source) => sql`select ${db.values.bytes(source.value)} as content
+        from ${source.value.table} where ${source.valueAt(locatorOf(decodeXcomId(id)))} limit 1`,
+    );
+    return sql`coalesce((select content from ${found} found limit 1), 'null')`;
+  });
+  const [answer] = await db.select({ same: flag(sql`case when ${a} = ${b} then 1 else 0 end`) }, sql``);
+  return answer?.same ?? false;
 }

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import { getTableName, sql } from "drizzle-orm";
-import type { XcomCount } from "@/features/grid/page";
 import { NO_FILTER, namedDags, type XcomFilter } from "@/lib/airflow/filter";
+import type { XcomCount } from "@/lib/airflow/models";
 import { num } from "../fields";
-import { type Db, read } from "../read";
+import type { Db } from "../read";
 import { itemsInRuns } from "./conditions";
 import { walkRuns } from "./walk-runs";
 
@@ -20,23 +20,17 @@ export async function estimatedXcoms(db: Db): Promise<number> {
 }
 
 /** Exact while that is cheap. Beyond that the whole table is estimated, and a filter gets a lower bound. */
-export function countXcoms(filter: XcomFilter, signal?: AbortSignal): Promise<XcomCount> {
-  return read(
-    async (db): Promise<XcomCount> => {
-      const estimate = isDeepStrictEqual(filter, NO_FILTER) ? await estimatedXcoms(db) : 0;
-      if (estimate > 2 * EXACT_UP_TO) return { count: estimate, accuracy: "estimate" };
-      const deadline = performance.now() + BUDGET_MS;
-      let count = 0;
-      for await (const { runPks, last } of walkRuns(db, { filter, firstBatch: 256 })) {
-        const items = itemsInRuns(db, filter, runPks, () => sql`1`, EXACT_UP_TO + 1 - count);
-        const [batch] = await db.select({ count: num(sql`count(*)`) }, sql`from ${items} counted`);
-        count += batch?.count ?? 0;
-        if (count > EXACT_UP_TO) return { count: EXACT_UP_TO, accuracy: "at_least" };
-        if (!last && performance.now() > deadline) return { count, accuracy: "at_least" };
-      }
-      return { count, accuracy: db.mayHideMore && !namedDags(filter) ? "at_least" : "exact" };
-    },
-    // A count is not worth asking Airflow about every DAG.
-    { signal, about: namedDags(filter) ?? [] },
-  );
+export async function countXcoms(db: Db, filter: XcomFilter): Promise<XcomCount> {
+  const estimate = isDeepStrictEqual(filter, NO_FILTER) ? await estimatedXcoms(db) : 0;
+  if (estimate > 2 * EXACT_UP_TO) return { count: estimate, accuracy: "estimate" };
+  const deadline = performance.now() + BUDGET_MS;
+  let count = 0;
+  for await (const { runPks, last } of walkRuns(db, { filter, firstBatch: 256 })) {
+    const items = itemsInRuns(db, filter, runPks, () => sql`1`, EXACT_UP_TO + 1 - count);
+    const [batch] = await db.select({ count: num(sql`count(*)`) }, sql`from ${items} counted`);
+    count += batch?.count ?? 0;
+    if (count > EXACT_UP_TO) return { count: EXACT_UP_TO, accuracy: "at_least" };
+    if (!last && performance.now() > deadline) return { count, accuracy: "at_least" };
+  }
+  return { count, accuracy: db.mayHideMore && !namedDags(filter) ? "at_least" : "exact" };
 }

@@ -4,15 +4,11 @@ import { exactly, narrows, type XcomFilter } from "@/lib/airflow/filter";
 import { allOf, commaList, integer, num, text } from "../fields";
 import type { XcomSource } from "../layouts/layout";
 import type { Db } from "../read";
-import { dagRun } from "../schema/airflow";
-import { nameMatches, xcomMatches } from "./conditions";
+import { xcomMatches } from "./conditions";
 import { dagNames, keyNames, taskNames } from "./names";
 
-async function tasksOf(db: Db, source: XcomSource, { dag, task }: XcomFilter): Promise<string[] | undefined> {
-  if (!narrows(task)) return undefined;
-  const dagIds = task.is.length > 0 && task.has.length === 0 ? [] : await dagNames(db, dag);
-  return dagIds && taskNames(db, source, dagIds, task);
-}
+const tasksOf = (db: Db, source: XcomSource, filter: XcomFilter) =>
+  narrows(filter.task) ? taskNames(db, source, filter) : undefined;
 
 /** The filter's DAGs that have ever had one of its tasks, at one look into an index for each DAG. */
 export async function dagsWithTasks(db: Db, filter: XcomFilter): Promise<string[] | undefined> {
@@ -20,13 +16,15 @@ export async function dagsWithTasks(db: Db, filter: XcomFilter): Promise<string[
   for (const source of db.layout.xcomSources) {
     const tasks = await tasksOf(db, source, filter);
     if (!tasks) return undefined;
-    if (tasks.length === 0) continue;
+    const dagIds = tasks.length === 0 ? [] : await dagNames(db, filter.dag);
+    if (!dagIds) return undefined;
+    if (dagIds.length === 0) continue;
     const name = sql`names.name`;
     const hasTask = sql`(select 1 from ${source.taskId.table}
       where ${source.dagId} = ${name} and ${inArray(source.taskId, tasks)} limit 1) = 1`;
     const rows = await db.select(
       { name: text(name) },
-      sql`from ${db.dialect.distinct(dagRun.dagId)} names where ${allOf(nameMatches(db, name, filter.dag), hasTask)}`,
+      sql`from ${db.dialect.listed(dagIds)} names where ${hasTask}`,
     );
     for (const row of rows) found.add(row.name);
   }

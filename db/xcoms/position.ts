@@ -1,5 +1,7 @@
 import { z } from "zod";
-import { AppError } from "@/lib/errors";
+import type { Place } from "@/lib/source";
+import { badCursor, badId } from "@/lib/source";
+import { fromToken, toToken } from "@/lib/text/token";
 
 /** What names an XCom, in the grid's own order. It stays the same when the value is pushed again. */
 export interface Position {
@@ -10,14 +12,13 @@ export interface Position {
   attemptId: string | null;
 }
 
-/** A place between rows, and the way to go from it. */
-export interface Cursor {
-  backward: boolean;
+/** A place between rows. */
+export interface Edge {
   runPk: number;
   /** The row to start after. Absent when the whole run has been passed. */
   row?: Position;
-  /** In a sorted grid: the order's name, and that row's value in it. */
-  sorted?: { order: string; value: string };
+  /** When the run was due, in a scan by that. */
+  runAfter?: string;
 }
 
 const name = z
@@ -28,49 +29,30 @@ const attemptId = z.string().regex(/^([0-9a-f]{32}|[0-9a-f]{8}(-[0-9a-f]{4}){3}-
 const positionTuple = z
   .tuple([z.int32(), name, z.int32(), name, attemptId.nullable()])
   .transform(([runPk, taskId, slot, key, attemptId]): Position => ({ runPk, taskId, slot, key, attemptId }));
-const cursorTuple = z
-  .tuple([
-    z.boolean(),
-    z.int32(),
-    positionTuple.nullable(),
-    z.object({ order: name, value: name }).nullable(),
-  ])
-  .transform(
-    ([backward, runPk, row, sorted]): Cursor => ({
-      backward,
-      runPk,
-      row: row ?? undefined,
-      sorted: sorted ?? undefined,
-    }),
-  );
+const placeTuple = z.tuple([
+  z.int32(),
+  positionTuple.nullable(),
+  z.iso.datetime({ precision: 6 }).optional(),
+]);
 
 const tupleOf = (at: Position) => [at.runPk, at.taskId, at.slot, at.key, at.attemptId];
-const encode = (value: unknown) => Buffer.from(JSON.stringify(value)).toString("base64url");
 
-function decode<T>(schema: z.ZodType<T>, token: string, failure: AppError): T {
-  try {
-    return schema.parse(JSON.parse(Buffer.from(token, "base64url").toString()));
-  } catch {
-    throw failure;
-  }
+export const encodeXcomId = (position: Position) => toToken(tupleOf(position));
+
+export function decodeXcomId(id: string): Position {
+  const position = fromToken(positionTuple, id);
+  if (!position) throw badId();
+  return position;
 }
 
-export const badCursor = () =>
-  new AppError(
-    "bad_cursor",
-    "This cursor is damaged or belongs to another sort order. Remove it to start from the first page.",
-  );
+export const toPlace = ({ runPk, row, runAfter }: Edge): Place => [
+  runPk,
+  row ? tupleOf(row) : null,
+  ...(runAfter ? [runAfter] : []),
+];
 
-export const encodeXcomId = (position: Position) => encode(tupleOf(position));
-
-export const decodeXcomId = (id: string) =>
-  decode(
-    positionTuple,
-    id,
-    new AppError("bad_id", "This is not the id of an XCom. The link may have been cut short.", 404),
-  );
-
-export const encodeCursor = ({ backward, runPk, row, sorted }: Cursor) =>
-  encode([backward, runPk, row ? tupleOf(row) : null, sorted ?? null]);
-
-export const decodeCursor = (token: string) => decode(cursorTuple, token, badCursor());
+export function edgeAt(place: Place): Edge {
+  const { data } = placeTuple.safeParse(place);
+  if (!data) throw badCursor();
+  return { runPk: data[0], row: data[1] ?? undefined, runAfter: data[2] };
+}

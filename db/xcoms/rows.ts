@@ -1,17 +1,27 @@
 /** Selects XComs in two steps: positions, which are narrow and cheap to sort, then the values of the few chosen. */
+
 import { type SQL, type SQLWrapper, sql } from "drizzle-orm";
-import type { ListedRow } from "@/features/grid/page";
 import { isInternalKey } from "@/lib/airflow/internal-keys";
-import type { ValueSummary } from "@/lib/airflow/xcom";
+import type { ValueSummary } from "@/lib/airflow/models";
 import { summarizeValue } from "@/lib/decoding/summary";
-import { getConfig } from "@/lib/settings";
-import { bytes, commaList, integer, namedColumns, nullable, num, type RowOf, text, time } from "../fields";
+import type { Found, SortedFound } from "@/lib/source";
+import {
+  bytes,
+  commaList,
+  integer,
+  maskedText,
+  namedColumns,
+  nullable,
+  num,
+  type RowOf,
+  text,
+  time,
+} from "../fields";
 import type { Locator, XcomSource } from "../layouts/layout";
 import type { Db } from "../read";
-import { mapNameOf } from "../runs/facts";
 import { dagRun } from "../schema/airflow";
 import { fromEachSource } from "./conditions";
-import { encodeXcomId, type Position } from "./position";
+import { encodeXcomId, type Position, toPlace } from "./position";
 
 const WHOLE_VALUE_BYTES = 16 * 1024;
 const HEAD_BYTES = 4096;
@@ -24,6 +34,7 @@ export function positionColumns(db: Db, source: XcomSource, sortValue: SQLWrappe
     dag_id: dagRun.dagId,
     run_id: dagRun.runId,
     logical_date: db.layout.run.logicalDate,
+    run_after: db.layout.run.runAfter,
     task_id: source.taskId,
     slot: source.slot,
     map_index: source.mapIndex,
@@ -79,14 +90,15 @@ export function afterInRun(db: Db, source: XcomSource, position: Position, backw
 
 const content = sql`chosen.content`;
 const size = sql`length(${content})`;
-const FIELDS = {
+const fieldsOf = (db: Db) => ({
   runPk: num(chosen.runPk),
   dagId: text(sql`chosen.dag_id`),
   runId: text(sql`chosen.run_id`),
   taskId: text(chosen.taskId),
   slot: num(chosen.slot),
   mapIndex: num(sql`chosen.map_index`),
-  mapName: mapNameOf(sql`chosen.map_name`),
+  mapName: nullable(maskedText(sql`chosen.map_name`, db.sensitiveNames)),
+  runAfter: time(sql`chosen.run_after`),
   key: text(chosen.key),
   attemptId: nullable(text(chosen.attemptId)),
   iteration: nullable(num(sql`chosen.iteration`)),
@@ -106,30 +118,30 @@ const FIELDS = {
       sql`case when ${size} > ${integer(WHOLE_VALUE_BYTES)} then substr(${content}, ${size} - ${integer(TAIL_BYTES - 1)}) end`,
     ),
   ),
-};
+});
+type Cells = RowOf<ReturnType<typeof fieldsOf>>;
 
-export interface FoundRow {
-  row: ListedRow;
+export interface FoundRow extends SortedFound {
   position: Position;
-  sortValue: string;
   storedSize: number;
-  /** The stored value, when it is small enough to have been read whole. */
-  whole?: Uint8Array;
 }
 
-export const rowsOf = (found: FoundRow[]) => found.map(({ row }) => row);
+export const rowsOf = (found: Found[]) => found.map(({ row }) => row);
 
-function summaryOf({ key, storedSize, head, tail }: RowOf<typeof FIELDS>): ValueSummary {
+function summaryOf(db: Db, { key, storedSize, head, tail }: Cells): ValueSummary {
   if (storedSize === null) return { type: "NoneType", preview: "null" };
   if (head === null) return { type: "unread", preview: "Large value: open it to read" };
-  return summarizeValue({ bytes: head, tail: tail ?? undefined }, key, getConfig().sensitiveNames);
+  return summarizeValue({ bytes: head, tail: tail ?? undefined }, key, db.sensitiveNames);
 }
 
-function foundRow(db: Db, cells: RowOf<typeof FIELDS>): FoundRow {
+function foundRow(db: Db, cells: Cells): FoundRow {
   const { runPk, dagId, runId, taskId, slot, mapIndex, key, attemptId, head, tail } = cells;
   const position = { runPk, taskId, slot, key, attemptId };
   return {
     position,
+    place: toPlace({ runPk, row: position }),
+    runNumber: runPk,
+    runAfter: cells.runAfter,
     sortValue: cells.sortValue,
     storedSize: cells.storedSize ?? 0,
     whole: head && !tail ? head : undefined,
@@ -143,7 +155,7 @@ function foundRow(db: Db, cells: RowOf<typeof FIELDS>): FoundRow {
       key,
       timestamp: cells.timestamp,
       logicalDate: cells.logicalDate,
-      ...summaryOf(cells),
+      ...summaryOf(db, cells),
       bytes: cells.size ?? cells.storedSize ?? 0,
       bytesEstimated: cells.size === null && cells.storedSize !== null && !db.values.storedSizeIsExact,
       internal: isInternalKey(key),
@@ -171,7 +183,7 @@ export async function selectRows(
       where ${source.valueAt(chosen)} limit ${integer(limit)}`;
   };
   const rows = await db.select(
-    FIELDS,
+    fieldsOf(db),
     sql`from ${fromEachSource(db, withValues)} chosen order by ${order} limit ${integer(limit)}`,
   );
   return rows.map((cells) => foundRow(db, cells));

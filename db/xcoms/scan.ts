@@ -1,68 +1,92 @@
-import { narrows, type XcomFilter } from "@/lib/airflow/filter";
+import { narrows } from "@/lib/airflow/filter";
+import type { Found, Place, Scan, Scanned } from "@/lib/source";
+import { badCursor } from "@/lib/source";
 import { allOf } from "../fields";
 import type { XcomSource } from "../layouts/layout";
 import type { Db } from "../read";
 import { runMatches, xcomMatches } from "./conditions";
 import { mayHold } from "./may-hold";
-import type { Cursor } from "./position";
-import { afterInRun, type FoundRow } from "./rows";
+import type { Edge } from "./position";
+import { edgeAt, toPlace } from "./position";
+import { afterInRun } from "./rows";
+import type { RunSlice } from "./rows-in-runs";
 import { rowsInRuns } from "./rows-in-runs";
+import { runsByDue } from "./runs-by-due";
 import { walkRuns } from "./walk-runs";
 
-export interface Scan {
-  filter: XcomFilter;
-  /** Leaves out rows whose value cannot hold this text. */
-  search?: string;
-  from?: Cursor;
-  limit: number;
-  /** By `performance.now()`. The scan stops at the first batch that ends after it. */
-  deadline: number;
-  /** After this time, it stops as soon as it has any row. */
-  deadlineWithRows?: number;
+interface Batch {
+  runPks: number[];
+  /** Past its last run. Absent for the last batch. */
+  end?: Edge;
 }
 
-export interface Scanned {
-  found: FoundRow[];
-  /** Absent when no row is left. */
-  resume?: Cursor;
-}
-
-export const cursorAfter = ({ position }: FoundRow, backward: boolean): Cursor => ({
-  backward,
-  runPk: position.runPk,
-  row: position,
-});
-
-/** The next rows in the grid's own order. */
-export async function scanRows(db: Db, scan: Scan): Promise<Scanned> {
-  const { filter, search, from, limit, deadline, deadlineWithRows = deadline } = scan;
-  const backward = from?.backward ?? false;
-  const condition = (source: XcomSource) =>
-    allOf(xcomMatches(db, source, filter), search !== undefined && mayHold(db, source, search));
-  const found: FoundRow[] = [];
-  const whenFull = (): Scanned | undefined => {
-    const last = found[limit - 1];
-    return last && { found, resume: cursorAfter(last, backward) };
-  };
-
-  const edge = from?.row;
-  if (edge) {
-    const rest = (source: XcomSource) =>
-      allOf(runMatches(db, filter), condition(source), afterInRun(db, source, edge, backward));
-    found.push(...(await rowsInRuns(db, { runPks: [edge.runPk], condition: rest, backward, limit })));
+async function* batchesOf(
+  db: Db,
+  { filter, search, byDueOf, from, limit }: Scan,
+  start?: Edge,
+): AsyncGenerator<Batch> {
+  if (byDueOf !== undefined) {
+    if (start && !start.runAfter) throw badCursor();
+    const before = start?.runAfter ? { runNumber: start.runPk, runAfter: start.runAfter } : undefined;
+    for await (const runs of runsByDue(db, byDueOf, filter, before, Math.max(16, Math.ceil(limit * 1.25)))) {
+      const last = runs.at(-1);
+      yield {
+        runPks: runs.map((run) => run.runNumber),
+        end: last && { runPk: last.runNumber, runAfter: last.runAfter },
+      };
+    }
+    return;
   }
-  const full = whenFull();
-  if (full) return full;
-
   const fewPerRun = search !== undefined || narrows(filter.task) || narrows(filter.key);
   const firstBatch = Math.min(Math.ceil(fewPerRun ? limit * 1.25 : limit / 4) + 1, 128);
-  for await (const { runPks, last } of walkRuns(db, { filter, beyond: from?.runPk, backward, firstBatch })) {
-    found.push(...(await rowsInRuns(db, { runPks, condition, backward, limit: limit - found.length })));
+  for await (const { runPks, last } of walkRuns(db, {
+    filter,
+    beyond: start?.runPk,
+    backward: from?.backward,
+    firstBatch,
+  })) {
     const runPk = runPks.at(-1);
+    yield { runPks, end: last || runPk === undefined ? undefined : { runPk } };
+  }
+}
+
+export async function scanRows(db: Db, scan: Scan): Promise<Scanned> {
+  const { filter, search, from, limit, deadline, deadlineWithRows = deadline } = scan;
+  const [start, backward, byDue] = [
+    from && edgeAt(from.place),
+    from?.backward ?? false,
+    scan.byDueOf !== undefined,
+  ];
+  const matches = (source: XcomSource) =>
+    allOf(xcomMatches(db, source, filter), search !== undefined && mayHold(db, source, search));
+  const found: Found[] = [];
+  /** Resolves to where to go on, if that fills the page. */
+  async function add(runPks: number[], condition: RunSlice["condition"]): Promise<Place | undefined> {
+    for (const one of await rowsInRuns(db, {
+      runPks,
+      condition,
+      backward,
+      byDue,
+      limit: limit - found.length,
+    })) {
+      if (byDue) one.place = toPlace({ runPk: one.runNumber, row: one.position, runAfter: one.runAfter });
+      found.push(one);
+    }
+    return found[limit - 1]?.place;
+  }
+
+  const edge = start?.row;
+  const rest =
+    edge &&
+    ((source: XcomSource) =>
+      allOf(runMatches(db, filter), matches(source), afterInRun(db, source, edge, backward)));
+  const full = rest && (await add([edge.runPk], rest));
+  if (full) return { found, resume: full };
+  for await (const { runPks, end } of batchesOf(db, scan, start)) {
+    const full = await add(runPks, matches);
     const late = performance.now() > (found.length > 0 ? deadlineWithRows : deadline);
-    const stop =
-      whenFull() ?? (late && !last && runPk !== undefined && { found, resume: { backward, runPk } });
-    if (stop) return stop;
+    const resume = full ?? (late && end ? toPlace(end) : undefined);
+    if (resume) return { found, resume };
   }
   return { found };
 }

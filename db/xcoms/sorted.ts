@@ -1,11 +1,13 @@
 import { type SQL, type SQLWrapper, sql } from "drizzle-orm";
-import type { Sort, SortColumn, XcomFilter } from "@/lib/airflow/filter";
+import type { XcomFilter } from "@/lib/airflow/filter";
+import type { SortedStart, StoredSort } from "@/lib/source";
+import { badCursor } from "@/lib/source";
 import { allOf, anyOf, commaList, integer } from "../fields";
 import type { Locator, XcomSource } from "../layouts/layout";
 import type { Db } from "../read";
 import { dagRun } from "../schema/airflow";
 import { runMatches, xcomMatches } from "./conditions";
-import { badCursor, type Cursor } from "./position";
+import { edgeAt } from "./position";
 import {
   afterInRun,
   chosen,
@@ -17,13 +19,10 @@ import {
   sourceLocator,
 } from "./rows";
 
-/** Type and value are known only after decoding. */
-export type SqlSort = Sort & { column: Exclude<SortColumn, "type" | "value"> };
-
 const NUMBER = /^-?\d{1,15}$/;
 const TIME = /^\d{4}-\d\d-\d\d \d\d:\d\d:\d\d(\.\d+)?(\+00)?$/;
 
-function sortValue(db: Db, source: XcomSource, column: SqlSort["column"]): SQLWrapper {
+function sortValue(db: Db, source: XcomSource, column: StoredSort["column"]): SQLWrapper {
   const { storedSize, previewLimit, bytes } = db.values;
   const stored = storedSize(source.value);
   return {
@@ -40,7 +39,7 @@ function sortValue(db: Db, source: XcomSource, column: SqlSort["column"]): SQLWr
   }[column];
 }
 
-function sortParameter(column: SqlSort["column"], value: string): SQL {
+function sortParameter(column: StoredSort["column"], value: string): SQL {
   const numeric = column === "map" || column === "size";
   const temporal = column === "pushed" || column === "logical";
   if (numeric ? !NUMBER.test(value) : temporal && !TIME.test(value)) throw badCursor();
@@ -51,8 +50,8 @@ function sortParameter(column: SqlSort["column"], value: string): SQL {
 export function sortedRows(
   db: Db,
   filter: XcomFilter,
-  sort: SqlSort,
-  from: Cursor | undefined,
+  sort: StoredSort,
+  from: SortedStart | undefined,
   limit: number,
 ): Promise<FoundRow[]> {
   const backward = from?.backward ?? false;
@@ -60,12 +59,13 @@ export function sortedRows(
   const order = (value: SQLWrapper, at: Locator) =>
     commaList([...directed([value], descending), gridOrder(db, at, backward)]);
   const beyondCursor = (source: XcomSource, value: SQLWrapper) => {
-    if (!from?.row || !from.sorted) return false;
-    const edge = sortParameter(sort.column, from.sorted.value);
-    const runPk = integer(from.row.runPk);
+    const row = from && edgeAt(from.place).row;
+    if (!row) return false;
+    const edge = sortParameter(sort.column, from.sortValue);
+    const runPk = integer(row.runPk);
     const tie = anyOf(
       sql`${dagRun.id} ${backward ? sql`>` : sql`<`} ${runPk}`,
-      allOf(sql`${dagRun.id} = ${runPk}`, afterInRun(db, source, from.row, backward)),
+      allOf(sql`${dagRun.id} = ${runPk}`, afterInRun(db, source, row, backward)),
     );
     return anyOf(sql`${value} ${descending ? sql`<` : sql`>`} ${edge}`, allOf(tie, sql`${value} = ${edge}`));
   };

@@ -3,12 +3,13 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { sql } from "drizzle-orm";
 import { AppError } from "@/lib/errors";
+import { xcomGone } from "@/lib/source";
 import { MEGABYTE } from "../dialects/dialect";
 import { bytes, integer, num, time } from "../fields";
-import { type Db, readSlowly } from "../read";
-import { readRow, xcomGone } from "./at-position";
+import type { Db, Reader } from "../read";
+import { readRow } from "./at-position";
 import { fromEachSource } from "./conditions";
-import { decodeXcomId, type Position } from "./position";
+import type { Position } from "./position";
 import { locatorOf } from "./rows";
 
 async function* chunksAt(db: Db, position: Position, atMost: number): AsyncGenerator<Uint8Array> {
@@ -53,17 +54,13 @@ async function spoolFile(): Promise<FileHandle> {
   return file;
 }
 
-/**
- * The serialized value, exactly: JSON text in UTF-8, or a pickle.
- * A long one passes through a temporary file, so that a slow reader holds neither memory nor a connection.
- * Reading stops with the chunk that reaches `atMost` bytes.
- */
-export async function* streamStoredValue(
+/** A long value passes through a temporary file, so that a slow reader holds neither memory nor a connection. */
+export async function* streamValue(
+  reader: Reader,
   id: string,
-  signal?: AbortSignal,
   atMost = Infinity,
 ): AsyncGenerator<Uint8Array> {
-  const { position, whole, row } = await readRow(decodeXcomId(id), signal);
+  const { position, whole, row } = await readRow(reader, id);
   if (whole || row.bytes === 0) return yield whole ?? Buffer.from("null");
 
   const file = await spoolFile();
@@ -73,7 +70,7 @@ export async function* streamStoredValue(
       for await (const chunk of chunksAt(db, position, atMost))
         written += (await file.write(chunk, 0, chunk.length, written)).bytesWritten;
     };
-    await readSlowly(spool, { signal, about: [row.dagId] });
+    await reader.readSlowly([row.dagId], spool);
     yield* file.createReadStream({ start: 0, autoClose: false, highWaterMark: MEGABYTE / 4 });
   } finally {
     await file.close();

@@ -1,6 +1,6 @@
 import { float } from "@/lib/values/atoms";
-import { add, at, dict, itemsOf, max, PythonError, str, toNumber } from "../runner/python";
-import type { DagTasks } from "../runner/task";
+import { add, at, dict, itemsOf, max, PythonError, str, toNumber } from "./python";
+import type { DagTasks } from "./task";
 
 export const dagXcom: DagTasks = {
   baca_sensor: {

@@ -1,5 +1,5 @@
-import { at, dict, isGreater, itemsOf, max, PythonError, str, toNumber } from "../runner/python";
-import type { DagTasks } from "../runner/task";
+import { at, dict, isGreater, itemsOf, max, PythonError, str, toNumber } from "./python";
+import type { DagTasks } from "./task";
 
 const OFFLINE = -999;
 

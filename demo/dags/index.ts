@@ -1,10 +1,10 @@
-import type { DagTasks } from "../runner/task";
 import { argumentOrPull } from "./argument-or-pull";
 import { dagXcom } from "./dag-xcom";
 import { fanOut } from "./fan-out";
 import { payloadSizes } from "./payload-sizes";
 import { priceTracking } from "./price-tracking";
 import { pullOptions } from "./pull-options";
+import type { DagTasks } from "./task";
 import { valueTypes } from "./value-types";
 import { waysToPush } from "./ways-to-push";
 

@@ -3,8 +3,8 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { jsonText } from "@/lib/values/json-text";
 import type { Value } from "@/lib/values/tree";
-import { at, dict, list, PythonError } from "../runner/python";
-import type { DagTasks, TaskContext } from "../runner/task";
+import { at, dict, list, PythonError } from "./python";
+import type { DagTasks, TaskContext } from "./task";
 
 function makeRecords({ params }: TaskContext): Value[] {
   const length = at(params, "records");

@@ -1,7 +1,7 @@
 import { parseJson } from "@/lib/values/json";
 import type { Value } from "@/lib/values/tree";
-import { at, dict, multiply, PythonError, str } from "../runner/python";
-import type { DagTasks } from "../runner/task";
+import { at, dict, multiply, PythonError, str } from "./python";
+import type { DagTasks } from "./task";
 
 const QUOTE =
   "/api/v3/simple/price?ids=bitcoin&vs_currencies=usd&include_market_cap=true" +

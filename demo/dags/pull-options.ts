@@ -1,5 +1,5 @@
-import { add, at, dict, str } from "../runner/python";
-import type { DagTasks } from "../runner/task";
+import { add, at, dict, str } from "./python";
+import type { DagTasks } from "./task";
 
 const LATEST = { includePriorDates: true, mapIndexes: -1 };
 

@@ -2,8 +2,8 @@ import { float } from "@/lib/values/atoms";
 import { parseJson } from "@/lib/values/json";
 import type { Value } from "@/lib/values/tree";
 import recorded from "../fixtures/airflow.json" with { type: "json" };
-import { at, dict, envelope, list, typeOf } from "../runner/python";
-import type { DagTasks } from "../runner/task";
+import { at, dict, envelope, list, typeOf } from "./python";
+import type { DagTasks } from "./task";
 
 const tuple = (...items: Value[]) => envelope("builtins.tuple", 1, list(items));
 

@@ -1,5 +1,5 @@
-import { at, str } from "../runner/python";
-import type { DagTasks } from "../runner/task";
+import { at, str } from "./python";
+import type { DagTasks } from "./task";
 
 const PUSHED = {
   push_value_to_xcom: "hello",

@@ -1,7 +1,7 @@
 import { AppError } from "@/lib/errors";
 import { DAG_TASKS } from "../dags";
+import type { BashTask, PythonTask } from "../dags/task";
 import recorded from "../fixtures/airflow.json" with { type: "json" };
-import type { BashTask, PythonTask } from "./task";
 
 /** Airflow leaves out a field that has its default. */
 interface SerializedTask {

@@ -1,9 +1,9 @@
 import { and, eq, inArray, isNull, or, type SQL } from "drizzle-orm";
 import { dagRun, taskInstance } from "@/db/schema/airflow";
 import { type TaskRef, UNMAPPED } from "@/lib/airflow/xcom";
+import { itemsOf } from "../dags/python";
 import { newTaskInstance, type Run } from "./create-run";
 import type { TaskDefinition } from "./definition";
-import { itemsOf } from "./python";
 import { runTask, type TaskInstance, updateTask } from "./run-task";
 import type { Stage } from "./stage";
 import { pullXcom } from "./xcoms";

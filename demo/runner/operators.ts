@@ -1,8 +1,8 @@
 import { RETURN_KEY } from "@/lib/airflow/xcom";
 import { isMapping, type Value } from "@/lib/values/tree";
+import { dict, list, repr, str } from "../dags/python";
+import type { BashTask, PythonTask, TaskContext } from "../dags/task";
 import type { DagDefinition, TaskDefinition } from "./definition";
-import { dict, list, repr, str } from "./python";
-import type { BashTask, PythonTask, TaskContext } from "./task";
 import type { TaskLog } from "./task-log";
 
 const SHELL_LOGGER = "airflow.task.hooks.airflow.providers.standard.hooks.subprocess.SubprocessHook";

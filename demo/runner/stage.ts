@@ -1,9 +1,6 @@
-import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { PgDatabase } from "drizzle-orm/pg-core";
 import type { PostgresJsQueryResultHKT } from "drizzle-orm/postgres-js";
-import { getConfig } from "@/lib/settings";
-import { demoDatabase } from "../database";
 
 export interface Clock {
   /** ISO 8601 in UTC. */
@@ -15,11 +12,15 @@ export interface Clock {
 export interface Stage {
   db: PgDatabase<PostgresJsQueryResultHKT>;
   clock: Clock;
+  dataDir: string;
   logsDir: string;
   filesDir: string;
 }
 
-const realClock: Clock = { now: () => new Date().toISOString(), wait: (milliseconds) => sleep(milliseconds) };
+export const realClock: Clock = {
+  now: () => new Date().toISOString(),
+  wait: (milliseconds) => sleep(milliseconds),
+};
 
 /** Starts at a given time and never really waits. Each reading is later than the last. */
 export function simulatedClock(start: number): Clock {
@@ -30,10 +31,4 @@ export function simulatedClock(start: number): Clock {
       time += milliseconds;
     },
   };
-}
-
-export function demoStage(): Stage {
-  const { logsDir } = getConfig();
-  if (!logsDir) throw new Error("The demo has no log folder.");
-  return { db: demoDatabase(), clock: realClock, logsDir, filesDir: join(dirname(logsDir), "files") };
 }

@@ -2,8 +2,9 @@ import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { TaskRef } from "@/lib/airflow/xcom";
 import { renderLogPath } from "@/lib/logs/template";
-import { type DagDefinition, LOG_TEMPLATE } from "./definition";
-import { PythonError } from "./python";
+import { PythonError } from "../dags/python";
+import type { DagDefinition } from "./definition";
+import { LOG_TEMPLATE } from "./definition";
 import type { Stage } from "./stage";
 
 const NOT_IN_TEMPLATE = {

@@ -1,15 +1,16 @@
 import { and, desc, eq, inArray, lte, sql } from "drizzle-orm";
 import { dagRun, xcom } from "@/db/schema/airflow";
 import { isJson } from "@/features/trigger/conf";
+import type { PullCall } from "@/lib/airflow/pull-call";
 import type { TaskRef } from "@/lib/airflow/xcom";
 import { resolvePull } from "@/lib/pull/pull";
-import type { Candidate, PullArguments, Pulled, PullLookup } from "@/lib/pull/types";
+import type { Candidate, Pulled, PullLookup } from "@/lib/pull/types";
 import { parseJson } from "@/lib/values/json";
 import { jsonText } from "@/lib/values/json-text";
 import type { Value } from "@/lib/values/tree";
+import { list, PythonError } from "../dags/python";
 import type { Run } from "./create-run";
 import { AIRFLOW_VERSION } from "./definition";
-import { list, PythonError } from "./python";
 import type { Stage } from "./stage";
 
 type Stored = Candidate & { value: string | null };
@@ -46,7 +47,7 @@ function lookupIn({ db }: Stage): PullLookup<Stored> {
   };
 }
 
-export async function pullXcom(stage: Stage, caller: TaskRef, args: PullArguments, fallback: Value = null) {
+export async function pullXcom(stage: Stage, caller: TaskRef, args: PullCall, fallback: Value = null) {
   const result = await resolvePull({ version: AIRFLOW_VERSION, caller, args, lookup: lookupIn(stage) });
   if (result.shape === "error") throw new PythonError("ValueError", result.message);
   const open = (item: Pulled<Stored>): Value => {

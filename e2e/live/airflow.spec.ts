@@ -2,20 +2,19 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
-import { closeDatabase } from "@/db/read";
 import { openDataFolder } from "@/demo/data-folder";
 import { startDemo } from "@/demo/start";
-import type { RunAnswer } from "@/lib/airflow/run";
+import type { LogPage } from "@/features/logs/models";
+import type { RunAnswer } from "@/features/run/models";
 import type { RunRef } from "@/lib/airflow/xcom";
-import { logHref, logQuery, runGridHref } from "@/lib/links";
-import type { LogPage } from "@/lib/logs/types";
-import { setConfig } from "@/lib/settings";
-import { withParams } from "@/lib/url";
+import { logHref, logParams, runGridHref } from "@/lib/links";
+import { apiUrl, withParams } from "@/lib/url";
 import { EXAMPLE_RUNS, type PlannedRun } from "@/test/airflow/example-runs";
 import { isAirflow2 } from "@/test/airflow/install";
 import { type ObservedRun, observeRun } from "@/test/airflow/observe";
 import { expectedOn, withSortedKeys } from "@/test/live/differences";
 import { HAS_LOOPS, test, VERSION } from "@/test/live/live";
+import { configure, disconnect } from "@/test/support/context";
 import { openTriggerForm, runState } from "@/test/support/trigger";
 
 const RUNS = EXAMPLE_RUNS.flat();
@@ -88,7 +87,11 @@ test("the REST API gives the lines that the log folder does", async ({ page, liv
   for (const run of runs) {
     for (const task of (await runAt(live.url, run)).tasks) {
       for (let number = 1; number <= task.tryNumber; number++) {
-        const path = `/api/logs?${logQuery({ ...run, ...task }, { try: number, attempt: task.attemptId })}`;
+        const path = apiUrl("/api/logs", {
+          ...logParams({ ...run, ...task }),
+          try: number,
+          attempt: task.attemptId,
+        });
         const [folder, api] = [
           await getJson<LogPage>(live.url + path),
           await getJson<LogPage>(live.restOnlyUrl + path),
@@ -143,24 +146,19 @@ test("the demo runner gives the results that Airflow gave", async ({ live }) => 
   const observeAll = async (adjust = (_: PlannedRun, observed: ObservedRun) => observed) => {
     const runs: ObservedRun[] = [];
     for (const run of RUNS) runs.push(withSortedKeys(adjust(run, await observeRun(run))));
-    await closeDatabase();
+    await disconnect();
     return runs;
   };
-  const settings = { sensitiveNames: [], queryTimeoutMs: 20_000, readOnly: false, notices: [] };
-  setConfig({
-    ...settings,
-    demo: false,
-    databaseUrl: live.airflow.databaseUrl,
-    logsDir: live.airflow.logsDir,
-  });
+  configure({ databaseUrl: live.airflow.databaseUrl, logsDir: live.airflow.logsDir });
   const onAirflow = await observeAll();
 
   const dataDir = await mkdtemp(join(tmpdir(), "xcom-live-demo-"));
-  const stop = await startDemo(await openDataFolder(dataDir, () => {}), settings, RUNS);
+  const demo = await startDemo(await openDataFolder(dataDir, () => {}), RUNS);
+  configure({}, demo);
   try {
     expect(onAirflow).toEqual(await observeAll((run, demo) => expectedOn(VERSION, run, demo)));
   } finally {
-    await stop();
+    await demo.stop();
     await rm(dataDir, { recursive: true });
   }
 });

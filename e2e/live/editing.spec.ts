@@ -1,7 +1,7 @@
 import { expect } from "@playwright/test";
 import { cleanCommand } from "@/features/storage/growth";
 import { xcomHref } from "@/lib/links";
-import { airflowClient } from "@/rest/client";
+import { AirflowClient } from "@/rest/client";
 import { restControl } from "@/rest/control";
 import { restRefusals } from "@/rest/xcom-writer";
 import { HAS_LOOPS, test, VERSION } from "@/test/live/live";
@@ -18,7 +18,7 @@ test(`Airflow ${VERSION} ${WRITES ? "hands a task exactly the edited value" : "i
   live,
 }) => {
   const { airflowUrl: url, username, password } = live.airflow;
-  const control = restControl(airflowClient({ url, username, password }));
+  const control = restControl(new AirflowClient({ url, username, password }));
   const { runId } = await control.trigger({ dagId: "edited_values", conf: `{"wait": ${WRITES}}` });
   if (HAS_LOOPS) await control.trigger({ dagId: "looping", runId: "edited", conf: "{}" });
   const api = changesOn(live.url);

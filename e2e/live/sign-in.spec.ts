@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
-import type { XcomRow } from "@/lib/airflow/xcom";
+import type { XcomRow } from "@/lib/airflow/models";
 import { withParams } from "@/lib/url";
 import { isAirflow2 } from "@/test/airflow/install";
 import { type Fab, test, type User } from "@/test/live/fab";
@@ -62,7 +62,7 @@ test(`every route keeps to the permissions of Airflow ${VERSION}`, async ({ fab 
     const visit = visits({ id, otherId })[route];
     if (!visit) throw new Error(`test/support/routes.ts has no request for ${route}.`);
     const { needs, query = {}, body, shows, open } = visit;
-    const [method, path = ""] = route.replace("[id]", id).split(" ");
+    const [method, path = ""] = route.replace("{id}", id).split(" ");
     const as = (user: User | null) =>
       ask(fab, user, withParams(path, query), { method, body: JSON.stringify(body) });
 
@@ -122,8 +122,10 @@ test("every server action needs a sign-in, and acts as that person", async ({ fa
   const { id } = await returnValue(fab, "ringkas");
   const calls: Record<string, [unknown, RegExp]> = {
     trigger: [submission, /does not let you/],
-    unpause: ["dag_xcom", /does not let you/],
-    change: [{ kind: "delete", id, version: "any" }, /not_found/],
+    unpause: [{ dagId: "dag_xcom" }, /does not let you/],
+    addXcom: [{ ...RUN, task: "ringkas", key: "new", text: "1" }, /no_such_task|cannot_change/],
+    editXcom: [{ id, version: "any", text: "1" }, /not_found/],
+    deleteXcom: [{ id, version: "any" }, /not_found/],
   };
   const manifest = JSON.parse(
     readFileSync(join(ROOT, ".next/server/server-reference-manifest.json"), "utf8"),

@@ -1,5 +1,5 @@
 import { AppError } from "@/lib/errors";
-import type { Credentials } from "./session";
+import type { Credentials } from "@/lib/viewer";
 
 export const SIGN_IN_PATH = "/sign-in";
 export const SIGN_OUT_PATH = "/sign-out";

@@ -1,16 +1,11 @@
 /** A session lives wholly in encrypted cookies, so any instance with the same secret can serve it. */
+
 import { createHash, hkdfSync, randomUUID } from "node:crypto";
 import { parseCookie, stringifySetCookie } from "cookie";
 import { EncryptJWT, jwtDecrypt } from "jose";
 import { LRUCache } from "lru-cache";
 import { AppError } from "@/lib/errors";
-
-export type Credentials = { username: string; password: string } | { token: string };
-
-export interface Session {
-  name: string;
-  credentials: Credentials;
-}
+import type { Session } from "@/lib/viewer";
 
 export interface OpenSession extends Session {
   hasEnded(): boolean;

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import type { XcomRow } from "@/lib/airflow/xcom";
+import type { XcomRow } from "@/lib/airflow/models";
 import { Masker } from "@/lib/secrets/masker";
 import { maskXcom } from "@/lib/secrets/tree";
 import { formatBytes } from "@/lib/text/format";
@@ -7,8 +7,8 @@ import { isPickle, textOf } from "@/lib/values/decode";
 import { parseJson } from "@/lib/values/json";
 import type { Value } from "@/lib/values/tree";
 import { locateInStore } from "../value/store/reference";
-import { reservedKeyIn } from "./faithful";
-import { type Draft, EDIT_LIMIT } from "./types";
+import { EDIT_LIMIT, reservedKeyIn } from "./faithful";
+import type { Draft } from "./models";
 
 /** The file name that the object-storage backend makes up. */
 const BACKEND_FILE = /^[a-z][\w+.-]*:\/\/.*\/[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}(\.\w+)?$/;

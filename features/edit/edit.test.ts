@@ -1,12 +1,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import type { XcomRow } from "@/lib/airflow/xcom";
+import type { XcomRow } from "@/lib/airflow/models";
 import type { Engine } from "@/lib/engine";
 import { parseJson } from "@/lib/values/json";
 import { restRefusals } from "@/rest/xcom-writer";
 import { inspectCurrent } from "./current";
-import { faithfulJson } from "./faithful";
-import { EDIT_LIMIT } from "./types";
+import { EDIT_LIMIT, faithfulJson } from "./faithful";
 
 test.each([
   ["9007199254740993", "9007199254740993"],

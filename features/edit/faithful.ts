@@ -6,7 +6,9 @@ import { formatBytes } from "@/lib/text/format";
 import { parseJson } from "@/lib/values/json";
 import { jsonText } from "@/lib/values/json-text";
 import { type Atom, atom, DecodeError, isAtom, isContainer, type Value } from "@/lib/values/tree";
-import { EDIT_LIMIT } from "./types";
+
+/** The largest value that can be written. Server actions take a megabyte, and escapes lengthen text. */
+export const EDIT_LIMIT = 256 * 1024;
 
 /** Airflow's API refuses these at any depth: they would make a reader import a class. */
 const RESERVED_KEYS = [

@@ -1,13 +1,7 @@
-import type { Position } from "@/db/xcoms/position";
-import type { Sort, SortColumn } from "@/lib/airflow/filter";
-import type { XcomRow } from "@/lib/airflow/xcom";
+import type { SortColumn } from "@/lib/airflow/filter";
+import type { XcomRow } from "@/lib/airflow/models";
 import { compare } from "@/lib/text/compare";
 import { compareMagnitudes, magnitudeOf } from "@/lib/values/magnitude";
-
-export interface Ranked {
-  sortValue: string;
-  position: Position;
-}
 
 export function sortValueOf(row: XcomRow, column: SortColumn): string {
   const { dagId: dag, runId: run, taskId: task, key, type, preview: value, timestamp: pushed } = row;
@@ -22,18 +16,7 @@ const sizeOf = (preview: string) =>
   magnitudeOf(preview.replace(/^\w+\((.*)\)$/, "$1").replace(/ \(.*\)$/, ""));
 
 /** Numbers, times and durations first, by size; then the rest as text. */
-function compareValues(a: string, b: string): number {
+export function compareValues(a: string, b: string): number {
   const [first, second] = [sizeOf(a), sizeOf(b)];
   return first && second ? compareMagnitudes(first, second) : compare(!first, !second) || compare(a, b);
 }
-
-/** A total order, so that paging through it neither skips nor repeats. */
-export const comparator =
-  ({ descending }: Sort) =>
-  ({ sortValue: a, position: p }: Ranked, { sortValue: b, position: q }: Ranked): number =>
-    (descending ? -1 : 1) * compareValues(a, b) ||
-    q.runPk - p.runPk ||
-    compare(p.taskId, q.taskId) ||
-    p.slot - q.slot ||
-    compare(p.key, q.key) ||
-    compare(p.attemptId ?? "", q.attemptId ?? "");

@@ -1,4 +1,4 @@
-import type { XcomRow } from "@/lib/airflow/xcom";
+import type { XcomRow } from "@/lib/airflow/models";
 import { csvLine } from "@/lib/text/csv";
 
 /** The masked value as JSON text, or why it is left out. */

@@ -1,6 +1,6 @@
-import type { FoundRow } from "@/db/xcoms/rows";
 import { valueAsJson } from "@/lib/decoding/whole";
-import { getConfig } from "@/lib/settings";
+import type { Context } from "@/lib/operations/operation";
+import type { Found } from "@/lib/source";
 import { spoilsOneValue, wholeValue } from "../value/whole-value";
 import { EXPORT_FORMATS, type ExportedValue, type ExportFormat } from "./export-formats";
 import { findPage } from "./list";
@@ -9,10 +9,10 @@ import type { GridRequest } from "./request";
 const ROWS_PER_STEP = 500;
 const CHUNK_LENGTH = 64 * 1024;
 
-async function exportedValue(found: FoundRow, signal?: AbortSignal): Promise<ExportedValue> {
+async function exportedValue({ source, settings }: Context, found: Found): Promise<ExportedValue> {
   try {
     return {
-      json: await valueAsJson(await wholeValue(found, signal), found.row.key, getConfig().sensitiveNames),
+      json: await valueAsJson(await wholeValue(source, found), found.row.key, settings.sensitiveNames),
     };
   } catch (error) {
     if (!spoilsOneValue(error)) throw error;
@@ -21,18 +21,18 @@ async function exportedValue(found: FoundRow, signal?: AbortSignal): Promise<Exp
 }
 
 /** Every row that matches, a page at a time and only as fast as it is read. No connection is held in between. */
-export async function* exportXcoms(
+export async function* exportedLines(
+  context: Context,
   request: GridRequest,
   format: ExportFormat,
-  signal?: AbortSignal,
 ): AsyncGenerator<Uint8Array> {
   const { header, line } = EXPORT_FORMATS[format];
   let pending = header;
   let cursor: GridRequest["cursor"];
   do {
-    const page = await findPage({ ...request, cursor, limit: ROWS_PER_STEP }, signal);
+    const page = await findPage(context, { ...request, cursor, limit: ROWS_PER_STEP });
     for (const found of page.found) {
-      pending += line(found.row, await exportedValue(found, signal));
+      pending += line(found.row, await exportedValue(context, found));
       if (pending.length < CHUNK_LENGTH) continue;
       yield Buffer.from(pending);
       pending = "";

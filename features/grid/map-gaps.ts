@@ -1,4 +1,5 @@
-import { UNMAPPED, type XcomRow } from "@/lib/airflow/xcom";
+import type { XcomRow } from "@/lib/airflow/models";
+import { UNMAPPED } from "@/lib/airflow/xcom";
 
 /**
  * For rows in the grid's own order: the map indexes just before each row that hold no value for its key, by row id.

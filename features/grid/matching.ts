@@ -1,66 +1,52 @@
-import { readListing, readSlowly } from "@/db/read";
-import { mayHoldAt } from "@/db/xcoms/may-hold";
-import { type FoundRow, rowsOf } from "@/db/xcoms/rows";
-import { cursorAfter, type Scan, type Scanned, scanRows } from "@/db/xcoms/scan";
-import { testsValues } from "@/lib/airflow/filter";
-import type { XcomRow } from "@/lib/airflow/xcom";
+import type { XcomRow } from "@/lib/airflow/models";
 import type { Tested, ValueTest } from "@/lib/decoding/summary";
 import { testWholeValue } from "@/lib/decoding/whole";
-import { getConfig } from "@/lib/settings";
+import type { Context } from "@/lib/operations/operation";
+import type { Found, Scan, Scanned } from "@/lib/source";
 import { VIEW_LIMIT } from "@/lib/values/limits";
 import { spoilsOneValue, wholeValue } from "../value/whole-value";
+import { testsValues } from "./address";
 
 const CANDIDATES_PER_SCAN = 200;
 
-const scanned = (scan: Scan, signal?: AbortSignal) =>
-  readListing(
-    (db) => scanRows(db, scan),
-    ({ found }) => rowsOf(found),
-    { signal },
-  );
-
 async function tested(
-  candidate: FoundRow,
+  { source, settings }: Context,
+  candidate: Found,
   { search, secret }: ValueTest,
-  signal?: AbortSignal,
 ): Promise<Tested> {
-  const { row, position, whole } = candidate;
+  const { row, whole } = candidate;
   // A preview that is whole has been through the masker already.
   if (secret && whole && !/\*\*\*|…|DataFrame\(/.test(row.preview)) return null;
   const unchecked = search !== undefined && row.type === "unread" && row.bytes <= VIEW_LIMIT;
-  if (
-    unchecked &&
-    !(await readSlowly((db) => mayHoldAt(db, position, search), { signal, about: [row.dagId] }))
-  )
-    return null;
+  if (unchecked && (await source.fast.mayHold?.(row, search)) === false) return null;
   return testWholeValue(
-    await wholeValue(candidate, signal),
+    await wholeValue(source, candidate),
     row.key,
     { search, secret },
-    getConfig().sensitiveNames,
+    settings.sensitiveNames,
   );
 }
 
-/** `scanRows`, with each value tested as the user would see it. */
+/** A scan, with each value tested as the user would see it. */
 export async function matchingRows(
+  context: Context,
   scan: Scan & ValueTest,
-  signal?: AbortSignal,
 ): Promise<Scanned & { unsearched: XcomRow[] }> {
   const { limit, deadline, deadlineWithRows = deadline } = scan;
   const unsearched: XcomRow[] = [];
-  if (!testsValues(scan)) return { ...(await scanned(scan, signal)), unsearched };
+  if (!testsValues(scan)) return { ...(await context.source.scan(scan)), unsearched };
 
-  const found: FoundRow[] = [];
+  const found: Found[] = [];
   const done = () =>
     found.length >= limit || performance.now() > (found.length > 0 ? deadlineWithRows : deadline);
-  let resume = scan.from;
+  let resume = scan.from?.place;
   do {
-    const from = resume;
-    const candidates = await scanned({ ...scan, from, limit: CANDIDATES_PER_SCAN }, signal);
+    const from = resume && { place: resume, backward: scan.from?.backward ?? false };
+    const candidates = await context.source.scan({ ...scan, from, limit: CANDIDATES_PER_SCAN });
     for (const candidate of candidates.found) {
       const { row } = candidate;
       try {
-        const passed = await tested(candidate, scan, signal);
+        const passed = await tested(context, candidate, scan);
         if (passed) found.push({ ...candidate, row: { ...row, ...passed } });
       } catch (error) {
         if (!spoilsOneValue(error)) throw error;
@@ -68,7 +54,7 @@ export async function matchingRows(
       }
       // Small values are quick, so only a large one is worth stopping after.
       const stop = candidate.whole ? found.length >= limit : done();
-      if (stop) return { found, unsearched, resume: cursorAfter(candidate, from?.backward ?? false) };
+      if (stop) return { found, unsearched, resume: candidate.place };
     }
     resume = candidates.resume;
   } while (resume && !done());

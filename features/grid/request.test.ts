@@ -1,10 +1,13 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { decodeCursor, decodeXcomId, encodeCursor, encodeXcomId } from "@/db/xcoms/position";
+import { decodeXcomId, edgeAt, encodeXcomId, toPlace } from "@/db/xcoms/position";
 import { isAppError } from "@/lib/errors";
-import { gridQuery, parseGridRequest } from "./request";
+import { parseQuery } from "@/lib/operations/input";
+import { decodeCursor, encodeCursor } from "./cursor";
+import { gridQuery, gridRequestOf } from "./request";
 
-const parse = (query: string) => parseGridRequest(new URLSearchParams(query));
+const parse = (query: string | string[][]) =>
+  gridRequestOf(parseQuery(gridQuery, new URLSearchParams(query)));
 
 test("reads filters as people type them", () => {
   expect(
@@ -45,7 +48,7 @@ test("any query is read or clearly refused", () => {
   fc.assert(
     fc.property(pairs, (query) => {
       try {
-        return parseGridRequest(new URLSearchParams(query)).limit >= 1;
+        return parse(query).limit >= 1;
       } catch (error) {
         return isAppError(error) && error.status === 400;
       }
@@ -67,11 +70,8 @@ test("ids and cursors carry any name, and are safe in a URL", () => {
     fc.property(positions, fc.boolean(), (row, backward) => {
       expect(encodeXcomId(row)).toMatch(/^[\w-]+$/);
       expect(decodeXcomId(encodeXcomId(row))).toEqual(row);
-      expect(decodeCursor(encodeCursor({ backward, runPk: row.runPk, row }))).toEqual({
-        backward,
-        runPk: row.runPk,
-        row,
-      });
+      const cursor = decodeCursor(encodeCursor({ backward, place: toPlace({ runPk: row.runPk, row }) }));
+      expect([cursor.backward, edgeAt(cursor.place)]).toEqual([backward, { runPk: row.runPk, row }]);
     }),
     { seed: 1 },
   );

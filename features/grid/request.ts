@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { type Cursor, decodeCursor } from "@/db/xcoms/position";
 import {
   NAME_FIELDS,
   type NameField,
@@ -10,10 +9,13 @@ import {
 } from "@/lib/airflow/filter";
 import type { ValueTest } from "@/lib/decoding/summary";
 import { AppError } from "@/lib/errors";
-import { parsedBy, parseQuery, repeated, switchParameter, wholeNumber, word } from "@/lib/operations/input";
+import { parsedBy, repeated, switchParameter, wholeNumber, word } from "@/lib/operations/input";
 import { parseTypedTime } from "@/lib/time";
+import { DEFAULT_PAGE_SIZE } from "./address";
+import type { Cursor } from "./cursor";
+import { decodeCursor } from "./cursor";
+import { parseMapIndexes } from "./map-indexes";
 
-const DEFAULT_PAGE_SIZE = 50;
 const MAX_PAGE_SIZE = 1000;
 
 export interface GridRequest extends ValueTest {
@@ -22,23 +24,6 @@ export interface GridRequest extends ValueTest {
   sort?: Sort;
   limit: number;
   cursor?: Cursor;
-}
-
-function parseMapIndexes(text: string): XcomFilter["map"] {
-  const parts = text
-    .replace(/(?<=\d)\s*(–|\.\.|-)\s*/g, "..")
-    .split(/[,;\s]+/)
-    .filter(Boolean);
-  return parts.map((part) => {
-    const [, from, to = from] = /^(-1|\d{1,9})(?:\.\.(\d{1,9}))?$/.exec(part) ?? [];
-    if (from === undefined || Number(from) > Number(to)) {
-      throw new AppError(
-        "bad_filter",
-        `"${text}" is not a list of map indexes. Write it like 0, 2, 5-9; unmapped is -1.`,
-      );
-    }
-    return { from: Number(from), to: Number(to) };
-  });
 }
 
 const names = (what: string) => repeated(z.string().max(512)).describe(what);
@@ -88,7 +73,12 @@ function nameFilter(query: z.output<typeof filterQuery>, field: NameField): Name
 function timeRange(query: z.output<typeof filterQuery>, name: "pushed" | "logical") {
   const range = { from: query[`${name}_from`]?.start, to: query[`${name}_to`]?.end };
   if (range.from && range.to && range.from > range.to) {
-    throw new AppError("bad_parameter", `Parameter "${name}_from" is later than "${name}_to". Swap them.`);
+    throw new AppError(
+      "bad_parameter",
+      `Parameter "${name}_from" is later than "${name}_to". Swap them.`,
+      400,
+      `${name}_from`,
+    );
   }
   return range;
 }
@@ -105,8 +95,7 @@ export function filterOf(query: z.output<typeof filterQuery>): XcomFilter {
   };
 }
 
-export function parseGridRequest(params: URLSearchParams): GridRequest {
-  const query = parseQuery(gridQuery, params);
+export function gridRequestOf(query: z.output<typeof gridQuery>): GridRequest {
   return {
     filter: filterOf(query),
     search: query.q,

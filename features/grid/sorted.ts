@@ -1,12 +1,12 @@
-import { readListing } from "@/db/read";
-import { type FoundRow, rowsOf } from "@/db/xcoms/rows";
-import { type SqlSort, sortedRows } from "@/db/xcoms/sorted";
-import { narrows, type Sort, testsValues, type XcomFilter } from "@/lib/airflow/filter";
-import type { XcomRow } from "@/lib/airflow/xcom";
+import { isDeepStrictEqual } from "node:util";
+import { narrows, type Sort, type XcomFilter } from "@/lib/airflow/filter";
+import type { XcomRow } from "@/lib/airflow/models";
 import { AppError, isAppError } from "@/lib/errors";
-import { getConfig } from "@/lib/settings";
+import type { Context } from "@/lib/operations/operation";
+import type { SortedFound, Start, StoredSort } from "@/lib/source";
 import { formatCount } from "@/lib/text/format";
-import { comparator, sortValueOf } from "./decoded-order";
+import { testsValues } from "./address";
+import { compareValues, sortValueOf } from "./decoded-order";
 import { matchingRows } from "./matching";
 import type { GridRequest } from "./request";
 
@@ -14,7 +14,7 @@ const MAX_DECODED_ROWS = 5000;
 const DECODED_PER_STEP = 500;
 
 export interface SortedRows {
-  found: FoundRow[];
+  found: SortedFound[];
   unsearched: XcomRow[];
 }
 
@@ -33,19 +33,23 @@ function tooMuchToSort(filter: XcomFilter, cause: string): AppError {
 
 /** For what only decoding reveals: types, values and which rows a search really matches. */
 async function sortDecoded(
+  context: Context,
   { filter, search, secret, cursor, limit }: GridRequest,
   sort: Sort,
-  signal?: AbortSignal,
 ): Promise<SortedRows> {
-  const deadline = performance.now() + getConfig().queryTimeoutMs;
-  const all: FoundRow[] = [];
+  const deadline = performance.now() + context.settings.queryTimeoutMs;
+  const all: SortedFound[] = [];
   const unsearched: XcomRow[] = [];
-  let from: GridRequest["cursor"];
+  let from: Start | undefined;
   do {
-    const step = await matchingRows(
-      { filter, search, secret, from, limit: DECODED_PER_STEP, deadline },
-      signal,
-    );
+    const step = await matchingRows(context, {
+      filter,
+      search,
+      secret,
+      from,
+      limit: DECODED_PER_STEP,
+      deadline,
+    });
     all.push(
       ...step.found.map((found) => ({
         ...found,
@@ -54,7 +58,7 @@ async function sortDecoded(
       })),
     );
     unsearched.push(...step.unsearched);
-    from = step.resume;
+    from = step.resume && { place: step.resume, backward: false };
     if (all.length > MAX_DECODED_ROWS || (from && performance.now() > deadline)) {
       throw tooMuchToSort(
         filter,
@@ -63,32 +67,30 @@ async function sortDecoded(
     }
   } while (from);
 
+  // Ties keep the order of the scan. Should the cursor's own row be gone, its ties are repeated and not skipped.
+  const compare = (a: string, b: string) => (sort.descending ? -1 : 1) * compareValues(a, b);
   const direction = cursor?.backward ? -1 : 1;
-  const compare = comparator(sort);
-  const edge = cursor?.row && cursor.sorted && { position: cursor.row, sortValue: cursor.sorted.value };
-  const beyond = all.filter((row) => !edge || direction * compare(row, edge) > 0);
-  return { found: beyond.sort((a, b) => direction * compare(a, b)).slice(0, limit), unsearched };
+  const edge = all.findIndex(({ place }) => isDeepStrictEqual(place, cursor?.place));
+  const beyond = all.filter(({ sortValue }, at) => {
+    if (!cursor?.sorted) return true;
+    return direction * (compare(sortValue, cursor.sorted.value) || (edge < 0 ? direction : at - edge)) > 0;
+  });
+  beyond.sort((a, b) => compare(a.sortValue, b.sortValue));
+  return { found: (cursor?.backward ? beyond.reverse() : beyond).slice(0, limit), unsearched };
 }
 
-const inSql = (sort: Sort): sort is SqlSort => sort.column !== "type" && sort.column !== "value";
+const isStored = (sort: Sort): sort is StoredSort => sort.column !== "type" && sort.column !== "value";
 
-export async function sortedXcoms(
-  request: GridRequest,
-  sort: Sort,
-  signal?: AbortSignal,
-): Promise<SortedRows> {
+export async function sortedXcoms(context: Context, request: GridRequest, sort: Sort): Promise<SortedRows> {
   const { filter, cursor, limit } = request;
-  if (testsValues(request) || !inSql(sort)) return sortDecoded(request, sort, signal);
+  const { fast } = context.source;
+  if (testsValues(request) || !isStored(sort) || !fast.sort) return sortDecoded(context, request, sort);
   try {
-    return {
-      found: await readListing((db) => sortedRows(db, filter, sort, cursor, limit), rowsOf, { signal }),
-      unsearched: [],
-    };
+    const from = cursor?.sorted && { ...cursor, sortValue: cursor.sorted.value };
+    return { found: await fast.sort(filter, sort, from, limit), unsearched: [] };
   } catch (error) {
     if (!isAppError(error) || error.code !== "query_timeout") throw error;
-    throw tooMuchToSort(
-      filter,
-      `Airflow has no index for this order, and sorting took over ${getConfig().queryTimeoutMs / 1000} s.`,
-    );
+    const seconds = context.settings.queryTimeoutMs / 1000;
+    throw tooMuchToSort(filter, `Airflow has no index for this order, and sorting took over ${seconds} s.`);
   }
 }

@@ -1,5 +1,5 @@
 import { NEWLINE, startsRecord } from "@/lib/logs/parse";
-import type { LogBytes } from "@/lib/logs/types";
+import type { LogBytes } from "./bytes";
 
 /** A longer line is read in pieces, as plain text. */
 export const MAX_LINE_BYTES = 8 * 2 ** 20;

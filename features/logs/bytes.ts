@@ -1,7 +1,13 @@
 import { createHash } from "node:crypto";
 import { open } from "node:fs/promises";
 import { AppError } from "@/lib/errors";
-import type { LogBytes } from "@/lib/logs/types";
+
+/** Bytes that can be read anywhere, so that cost follows the window and not the log. */
+export interface LogBytes {
+  size: number;
+  read(start: number, end: number): Promise<Buffer>;
+  close(): Promise<void>;
+}
 
 const MARKED_BYTES = 512;
 

@@ -1,8 +1,9 @@
 import type { TaskRef } from "@/lib/airflow/xcom";
+import type { LogLine } from "@/lib/logs/models";
 import { NEWLINE } from "@/lib/logs/parse";
-import type { LogBytes, LogLine } from "@/lib/logs/types";
 import type { Masker } from "@/lib/secrets/masker";
 import { type Block, blocksAfter } from "./blocks";
+import type { LogBytes } from "./bytes";
 import { logChanged, markOf, stillHolds } from "./bytes";
 import { onScreen, plainLine } from "./text";
 import { shownRecords } from "./window";

@@ -1,4 +1,5 @@
-import type { LogLine, LogWindow } from "@/lib/logs/types";
+import type { LogLine } from "@/lib/logs/models";
+import type { LogWindow } from "./models";
 import { reaches } from "./text";
 
 /** A `::group::`, or a stretch of Airflow's own lines. */

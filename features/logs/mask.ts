@@ -1,9 +1,10 @@
+import type { LogLine } from "@/lib/logs/models";
 import { NEWLINE, parseRecords } from "@/lib/logs/parse";
-import type { LogBytes, LogLine } from "@/lib/logs/types";
 import { type Masker, replaced } from "@/lib/secrets/masker";
 import { decoded, maskText, secretSpans } from "@/lib/secrets/text";
 import { stripAnsi } from "@/lib/text/text";
 import type { Block } from "./blocks";
+import type { LogBytes } from "./bytes";
 
 /** How much of the log on each side of a block is read with it. */
 const CONTEXT_BYTES = 32 * 2 ** 10;

@@ -6,10 +6,13 @@ import { afterAll, describe, expect, it, onTestFinished } from "vitest";
 import { loopPosition } from "@/db/runs/loop-position";
 import { parseRecords } from "@/lib/logs/parse";
 import { DEFAULT_TEMPLATE, renderLogPath } from "@/lib/logs/template";
+import type { TaskTries } from "@/lib/source";
+import { AirflowClient } from "@/rest/client";
+import { restControl } from "@/rest/control";
 import { mockAirflow } from "@/test/support/mock-airflow";
 import { fileBytes, markOf, stillHolds } from "./bytes";
 import { downloadLog } from "./download";
-import { openLog, type TaskLogFacts } from "./open";
+import { openLog } from "./open";
 
 const home = await mkdtemp(join(tmpdir(), "xcom-logs-"));
 const logsDir = join(home, "logs");
@@ -20,7 +23,7 @@ async function put(path: string, text: string) {
   await writeFile(join(logsDir, path), text);
 }
 
-function facts(taskId: string, changes: Partial<TaskLogFacts> = {}): TaskLogFacts {
+function facts(taskId: string, changes: Partial<TaskTries> = {}): TaskTries {
   return {
     task: { dagId: "d", runId: "r", taskId, mapIndex: -1 },
     tries: [{ number: 1, state: "success", attemptId: null }],
@@ -166,7 +169,7 @@ describe("the API", () => {
       return Boolean(response.end(typeof body === "string" ? body : JSON.stringify(body ?? {})));
     };
     const task = facts("remote", { state, tries: [{ number: 1, state, attemptId: null }] });
-    return (await read(task, { airflow: mock.access })).messages;
+    return (await read(task, { airflow: restControl(new AirflowClient(mock.access)) })).messages;
   }
 
   it("is asked for JSON where it has no NDJSON, as in 3.0.0", async () => {
@@ -222,6 +225,9 @@ it("tells a log that grew from one that was replaced, and fails a download that 
 it("says why the API gave no log", async () => {
   const mock = await mockAirflow("3.1.8");
   await mock.stop();
-  const { missing } = await read(facts("gone"), { logsDir, airflow: mock.access });
+  const { missing } = await read(facts("gone"), {
+    logsDir,
+    airflow: restControl(new AirflowClient(mock.access)),
+  });
   expect(missing?.message).toMatch(/There is no file[\s\S]*nothing is listening/);
 });

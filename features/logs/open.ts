@@ -1,35 +1,23 @@
 import { join } from "node:path";
-import type { RegionAddress } from "@/lib/airflow/links";
+import type { AirflowControl } from "@/lib/airflow/control";
 import type { TaskRef } from "@/lib/airflow/xcom";
-import { AppError, attempt, type Problem } from "@/lib/errors";
-import { DEFAULT_TEMPLATE, type LogAddress, renderLogPath } from "@/lib/logs/template";
-import type { LogBytes, LogPage, LogTry } from "@/lib/logs/types";
-import type { Config } from "@/lib/settings";
-import { airflowClient } from "@/rest/client";
-import { fetchRemoteLog } from "@/rest/logs";
+import { AppError, attempt } from "@/lib/errors";
+import { DEFAULT_TEMPLATE, renderLogPath } from "@/lib/logs/template";
+import type { Context } from "@/lib/operations/operation";
+import type { Problem } from "@/lib/problem";
+import type { Settings } from "@/lib/settings";
+import type { TaskTries } from "@/lib/source";
+import type { LogBytes } from "./bytes";
 import { memoryBytes } from "./bytes";
 import { openFolderLog } from "./folder";
-
-/** What the database knows about a task's logs. */
-export interface TaskLogFacts
-  extends Pick<LogAddress, "logicalDate" | "intervalStart" | "intervalEnd" | "loopPosition"> {
-  task: TaskRef;
-  /** Oldest first; empty when the task has never been tried. */
-  tries: (LogTry & { attemptId: string | null })[];
-  state: string | null;
-  /** The earlier try that the request's attempt id names (Airflow 3.4). */
-  namedTry?: number;
-  region: RegionAddress | null;
-  /** The run's own template first, then the newest, which workers write by. */
-  templates: string[];
-  madeByDagsTest: boolean;
-}
+import type { LogPage } from "./models";
 
 export interface OpenLog extends Pick<LogPage, "try" | "tries" | "live" | "source" | "missing"> {
   bytes: LogBytes;
 }
 
-type Sources = Pick<Config, "logsDir" | "airflow"> & {
+type Sources = Pick<Settings, "logsDir" | "airflowUrl"> & {
+  airflow?: Pick<AirflowControl, "log">;
   /** Paths are given below the log folder, whose own place is not for this viewer. */
   hideFolder?: boolean;
 };
@@ -38,8 +26,23 @@ const ENDED = ["success", "failed", "skipped", "upstream_failed", "removed"];
 const WRITING = ["running", "deferred", "restarting"];
 const NOT_RUN = ["skipped", "upstream_failed", "removed"];
 
+/** Every read of a log starts here, so this is where the permission for logs is required. */
+export async function openTaskLog(context: Context, task: TaskRef, attemptId?: string, tryNumber?: number) {
+  const { source, viewer, settings, airflow } = context;
+  if (!(await viewer.mayReadLogs(task.dagId))) {
+    const message = `Airflow does not let you read the logs of ${task.dagId}. That needs read on the DAG and on Task Logs.`;
+    throw new AppError("logs_forbidden", message, 403);
+  }
+  const facts = await source.tries(task, attemptId);
+  const hideFolder = !(await viewer.scope([])).everyDag;
+  return {
+    ...(await openLog(facts, { ...settings, airflow, hideFolder }, tryNumber ?? facts.namedTry)),
+    region: facts.region,
+  };
+}
+
 /** The try that is asked for, else the latest that has begun. The caller closes `bytes`. */
-export async function openLog(facts: TaskLogFacts, sources: Sources, tryNumber?: number): Promise<OpenLog> {
+export async function openLog(facts: TaskTries, sources: Sources, tryNumber?: number): Promise<OpenLog> {
   const latest = facts.tries.at(-1)?.number ?? 0;
   if (tryNumber !== undefined && !facts.tries.some(({ number }) => number === tryNumber)) {
     const known = latest === 0 ? "It has not been tried yet" : `Its latest is try ${latest}`;
@@ -52,8 +55,8 @@ export async function openLog(facts: TaskLogFacts, sources: Sources, tryNumber?:
 }
 
 async function openTry(
-  facts: TaskLogFacts,
-  { logsDir, airflow, hideFolder }: Sources,
+  facts: TaskTries,
+  { logsDir, airflow, airflowUrl = "", hideFolder }: Sources,
   tryNumber: number,
 ): Promise<OpenLog> {
   const { task, region } = facts;
@@ -88,12 +91,11 @@ async function openTry(
       looked.push(found.ok ? `There is no file ${location}.` : found.error.message);
     }
   }
-  if (tryNumber > 0 && airflow) {
-    const found = await attempt(() =>
-      fetchRemoteLog(airflowClient(airflow), { task, tryNumber, region, live }),
-    );
+  const fetchLog = airflow?.log;
+  if (tryNumber > 0 && fetchLog) {
+    const found = await attempt(() => fetchLog({ task, tryNumber, region, live }));
     if (found.ok && found.value.body.length > 0) {
-      const source = { kind: "api", location: airflow.url, note: found.value.sources.join(" ") } as const;
+      const source = { kind: "api", location: airflowUrl, note: found.value.sources.join(" ") } as const;
       return { ...about, bytes: memoryBytes(found.value.body), source };
     }
     looked.push(
@@ -102,7 +104,7 @@ async function openTry(
   }
   if (tryNumber > 0 && !logsDir)
     looked.push("To read log files, name Airflow's base_log_folder with --logs-dir.");
-  if (tryNumber > 0 && !airflow)
+  if (tryNumber > 0 && !fetchLog)
     looked.push("To read remote logs, name Airflow's address with --airflow-url.");
 
   const { code, message } = whyMissing(facts, tryNumber);
@@ -110,7 +112,7 @@ async function openTry(
   return { ...about, bytes: memoryBytes(Buffer.of()), source: null, missing };
 }
 
-function whyMissing({ madeByDagsTest, state, tries }: TaskLogFacts, tryNumber: number): Problem {
+function whyMissing({ madeByDagsTest, state, tries }: TaskTries, tryNumber: number): Problem {
   if (madeByDagsTest) {
     const message =
       "This run was made by `airflow dags test`. Such runs print to the console and write no log file.";

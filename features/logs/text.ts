@@ -1,4 +1,6 @@
-import { LEVELS, type Level, type LogLine } from "@/lib/logs/types";
+import type { Level } from "@/lib/logs/levels";
+import { LEVELS } from "@/lib/logs/levels";
+import type { LogLine } from "@/lib/logs/models";
 import { stripAnsi } from "@/lib/text/text";
 import { formatTime } from "@/lib/time";
 
@@ -44,3 +46,5 @@ export const LEVEL_LABELS: Record<Level, string> = {
   error: "ERROR",
   critical: "CRIT",
 };
+
+export const MAX_FIND_LENGTH = 500;

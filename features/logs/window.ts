@@ -1,8 +1,12 @@
+import type { Level } from "@/lib/logs/levels";
+import { LEVELS } from "@/lib/logs/levels";
+import type { LogLine } from "@/lib/logs/models";
 import { parseRecords } from "@/lib/logs/parse";
-import { LEVELS, type Level, type LogBytes, type LogLine, type LogWindow } from "@/lib/logs/types";
 import type { Masker } from "@/lib/secrets/masker";
 import { type Block, blocksAfter, blocksBefore, recordStart } from "./blocks";
+import type { LogBytes } from "./bytes";
 import { maskRecords } from "./mask";
+import type { LogWindow } from "./models";
 import { onScreen, reaches } from "./text";
 
 export const WINDOW_LINES = 300;

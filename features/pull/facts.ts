@@ -1,124 +1,88 @@
-import { eq, sql } from "drizzle-orm";
-import { runDefinition } from "@/db/definitions/stored";
-import { allOf, integer, nullable, num, text } from "@/db/fields";
-import { readDag } from "@/db/read";
-import { isRun, noSuchRun, triesOfRun } from "@/db/runs/facts";
-import { findInstance, instancesOf } from "@/db/runs/instances";
-import { xcomsIn, xcomsOfRun } from "@/db/runs/xcoms";
-import { dagRun } from "@/db/schema/airflow";
-import { xcomV2 } from "@/db/schema/airflow34";
-import { tries } from "@/db/schema/relations";
-import { fromEachSource } from "@/db/xcoms/conditions";
 import { exactly, NO_FILTER } from "@/lib/airflow/filter";
+import type { TaskState } from "@/lib/airflow/models";
 import { taskLabel } from "@/lib/airflow/run";
+import type { RunRef } from "@/lib/airflow/xcom";
 import { RETURN_KEY, UNMAPPED } from "@/lib/airflow/xcom";
 import { AppError } from "@/lib/errors";
+import type { Context } from "@/lib/operations/operation";
 import { asList } from "@/lib/pull/search";
 import { remembered } from "@/lib/remembered";
-import { matchingRows } from "../grid/matching";
-import type { TaskAddress } from "../run/request";
+import type { Source } from "@/lib/source";
+import type { TaskAddress } from "../run/find";
+import { findInstance, findRun, requireRun } from "../run/find";
 import { maskedValue } from "../value/masked-value";
 import { type Caller, MAX_LOOKED_UP, type PullFacts } from "./answer";
 import { loggedResult } from "./logged-result";
 import { pullLookup } from "./lookup";
 
-const MAX_NAMES = 5000;
 const ELSEWHERE_BUDGET_MS = 500;
 
-const runExists = async (run: Pick<Caller, "dagId" | "runId">) =>
-  (
-    await readDag(run.dagId, (db) =>
-      db.select({ id: num(dagRun.id) }, sql`from ${dagRun} where ${isRun(run)}`),
-    )
-  ).length > 0;
-
-export async function findCaller(address: TaskAddress): Promise<Caller> {
+export async function findCaller(source: Source, address: TaskAddress): Promise<Caller> {
   const { dagId, runId, taskId, mapIndex = UNMAPPED, iteration = null } = address;
-  const instance = await readDag(dagId, (db) => findInstance(db, address));
+  const instance = await findInstance(source, address);
   if (instance) return { dagId, runId, ...instance };
-  if (!(await runExists(address))) throw noSuchRun(address);
+  await requireRun(source, address);
   const message = `Run ${runId} of ${dagId} has no task ${taskLabel({ taskId, mapIndex, iteration })}. Choose one on the run's page.`;
   throw new AppError("no_such_task", message, 404);
 }
 
 /** For one request. */
-export function pullFacts(caller: Caller): PullFacts {
+export function pullFacts(context: Context, caller: Caller): PullFacts {
+  const { source } = context;
   const runOf = remembered(async (dagId: string, runId: string) => {
-    const run = { dagId, runId };
-    if (!(await runExists(run))) return undefined;
-    const { definition } = await runDefinition(run);
-    const inRun = await readDag(dagId, (db) =>
-      db.select(
-        { id: text(tries.taskId) },
-        sql`${triesOfRun(db, run)} group by ${tries.taskId} limit ${integer(MAX_NAMES)}`,
-      ),
-    );
-    return { definition, taskIds: [...new Set([...inRun.map(({ id }) => id), ...definition.keys()])].sort() };
+    const run = await findRun(source, { dagId, runId });
+    if (!run) return undefined;
+    const { definition, source: which } = await source.definition(run);
+    // The version that ran names all its tasks. Any other may lack some of the run's.
+    const inRun = which === "ran" ? [] : (await source.taskSummaries(run)).tasks.map(({ taskId }) => taskId);
+    return { definition, taskIds: [...new Set([...inRun, ...definition.keys()])].sort() };
   });
+  const ofInstance = (run: RunRef, { taskId, mapIndex, iteration }: TaskState, key: string) => ({
+    dagId: run.dagId,
+    runs: run,
+    taskIds: [taskId],
+    mapIndexes: [mapIndex],
+    iteration,
+    key,
+  });
+
   return {
-    lookup: remembered((until?: string, lateKeys?: string[]) => pullLookup(caller, until, lateKeys)),
-    value: maskedValue,
-    loggedResult,
-
+    lookup: remembered((until?: string, lateKeys?: string[]) => pullLookup(source, caller, until, lateKeys)),
+    value: (row) => maskedValue(context, row),
+    loggedResult: (run, task) => loggedResult(context, run, task),
     async ownResult() {
-      const { dagId, taskId, mapIndex, iteration } = caller;
-      const own = { taskIds: [taskId], mapIndexes: [mapIndex], iteration, key: RETURN_KEY };
-      const [row] = await readDag(dagId, (db) => xcomsOfRun(db, caller, own, 1));
-      return row && maskedValue(row);
+      const [row] = await source.xcoms({ ...ofInstance(caller, caller, RETURN_KEY), limit: 1 });
+      return row && maskedValue(context, row);
     },
-
     run: ({ dagId, runId }) => runOf(dagId, runId),
-
     instances: (run, taskId, { mapIndex, iteration }) =>
-      readDag(run.dagId, (db) =>
-        instancesOf(
-          db,
-          { ...run, taskId, iteration },
-          MAX_LOOKED_UP,
-          mapIndex !== undefined && eq(tries.mapIndex, integer(mapIndex)),
-        ),
-      ),
-
-    pushes: (run, { taskId, key }) =>
-      readDag(run.dagId, (db) => {
-        const pairs = fromEachSource(
-          db,
-          (source) => sql`select distinct ${source.taskId} as task_id, ${source.key} as xcom_key
-            ${xcomsIn(db, source, isRun(run), { taskIds: asList(taskId), key })} limit ${integer(MAX_NAMES)}`,
-        );
-        return db.select(
-          { taskId: text(sql`task_id`), key: text(sql`xcom_key`) },
-          sql`from ${pairs} pairs order by task_id, xcom_key`,
-        );
+      source.tasks(run, {
+        taskId,
+        iteration,
+        indexes: mapIndex === undefined ? undefined : [mapIndex, mapIndex],
+        limit: MAX_LOOKED_UP,
       }),
-
-    earlierTry: (run, { taskId, mapIndex, iteration }, key) =>
-      readDag(run.dagId, async (db) => {
-        const choice = { taskIds: [taskId], mapIndexes: [mapIndex], iteration, key };
-        const pushed = fromEachSource(
-          db,
-          (source) =>
-            sql`select ${source.earlierTry} as earlier ${xcomsIn(db, { ...source, ofCurrentTry: allOf() }, isRun(run), choice)}`,
-        );
-        const [last] = await db.select(
-          { number: nullable(num(sql`max(earlier)`)) },
-          sql`from ${pushed} pushed`,
-        );
-        return (
-          last?.number ??
-          (db.layout.xcomSources.every((source) => source.value === xcomV2.value) ? "none" : "unknown")
-        );
-      }),
-
+    pushes: source.keys,
+    async earlierTry(run, task, key) {
+      const { earlierTries } = await source.about();
+      const rows =
+        earlierTries === "none"
+          ? []
+          : await source.xcoms({
+              ...ofInstance(run, task, key),
+              withEarlierTries: true,
+              limit: MAX_LOOKED_UP,
+            });
+      return (
+        Math.max(0, ...rows.map((row) => row.earlierTry ?? 0)) ||
+        (earlierTries === "all" ? "none" : "unknown")
+      );
+    },
     async newest({ dagId, taskId, key }) {
       const only = (name?: string) => exactly(...(asList(name) ?? []));
       const filter = { ...NO_FILTER, dag: only(dagId), task: only(taskId), key: only(key) };
-      const { found } = await matchingRows({
-        filter,
-        limit: 1,
-        deadline: performance.now() + ELSEWHERE_BUDGET_MS,
-      });
-      return found[0]?.row;
+      return (await source.scan({ filter, limit: 1, deadline: performance.now() + ELSEWHERE_BUDGET_MS }))
+        .found[0]?.row;
     },
   };
 }

@@ -1,11 +1,14 @@
-import { type DagDefinition, isUpstream } from "@/db/definitions/tasks";
+import type { DagDefinition } from "@/lib/airflow/definition";
+import { isUpstream } from "@/lib/airflow/definition";
+import type { PullCall } from "@/lib/airflow/pull-call";
 import { isBefore } from "@/lib/airflow/version";
 import type { RunRef } from "@/lib/airflow/xcom";
 import { RETURN_KEY } from "@/lib/airflow/xcom";
-import { callText, type PullCall } from "@/lib/pull/call";
+import { callText } from "@/lib/pull/call";
 import { resolvePull } from "@/lib/pull/pull";
 import type { PullResult } from "@/lib/pull/types";
-import type { Caller, Finding, PullFacts, Returned, StoredXcom } from "./answer";
+import type { Caller, PullFacts, StoredXcom } from "./answer";
+import type { Finding, Returned } from "./models";
 import { returned, xcomsOf } from "./returned";
 import { applySubscripts } from "./subscripts";
 

@@ -1,20 +1,20 @@
 import { z } from "zod";
-import { parseQuery, repeated, runIdParameter } from "@/lib/operations/input";
+import type { PullCall } from "@/lib/airflow/pull-call";
+import { repeated, runIdParameter } from "@/lib/operations/input";
 import {
   ARGUMENT_NAMES,
   literalText,
   MAX_CALL_LENGTH,
-  type PullCall,
   parsePullCall,
   readArguments,
   wholeCall,
 } from "@/lib/pull/call";
 import { readLiteral } from "@/lib/pull/literals";
-import { taskQuery } from "../run/request";
+import { taskInput } from "../run/find";
 
 const typed = z.string().trim().max(MAX_CALL_LENGTH);
 
-export const pullQuery = taskQuery.extend({
+export const pullQuery = taskInput.extend({
   call: z.string().optional().describe("A whole xcom_pull(…) call, in place of the arguments below"),
   task_ids: repeated(typed).describe("One id, or a list: repeated, with commas, or in brackets"),
   key: typed.optional(),
@@ -32,8 +32,6 @@ export const pullQuery = taskQuery.extend({
 });
 
 export type PullQuery = z.output<typeof pullQuery>;
-
-export const parsePullQuery = (params: URLSearchParams) => parseQuery(pullQuery, params);
 
 /** In a field, a name needs no quotes. */
 const nameSource = (text: string) =>

@@ -1,6 +1,7 @@
 import type { Pulled, PullResult } from "@/lib/pull/types";
 import { clip } from "@/lib/text/text";
-import { MAX_ITEMS, type Returned, type StoredXcom } from "./answer";
+import { MAX_ITEMS, type StoredXcom } from "./answer";
+import type { Returned } from "./models";
 
 const MAX_TEXT_LENGTH = 300;
 

@@ -1,17 +1,18 @@
-import type { DagDefinition } from "@/db/definitions/tasks";
+import type { DagDefinition } from "@/lib/airflow/definition";
+import type { PullCall } from "@/lib/airflow/pull-call";
 import { taskLabel } from "@/lib/airflow/run";
 import { isBefore } from "@/lib/airflow/version";
 import { RETURN_KEY, UNMAPPED } from "@/lib/airflow/xcom";
 import { AppError } from "@/lib/errors";
-import { callText, literalText, type PullCall } from "@/lib/pull/call";
+import { callText, literalText } from "@/lib/pull/call";
 import { asList } from "@/lib/pull/search";
 import type { PullResult } from "@/lib/pull/types";
 import { isMapping } from "@/lib/values/tree";
-import { includes, requireViewer } from "@/lib/viewer";
-import type { AirflowVersion, Caller, Finding, PullAnswer, PullFacts, Returned, StoredXcom } from "./answer";
+import type { Caller, PullFacts, StoredXcom } from "./answer";
 import { Inquiry } from "./inquiry";
+import type { AirflowVersion, Finding, PullAnswer, Returned } from "./models";
 import { itemsOf, xcomsOf } from "./returned";
-import { keyAsDagId, whyMissing, whyNoTaskHasIt } from "./why-missing";
+import { whyMissing, whyNoTaskHasIt } from "./why-missing";
 import { BRANCH_KEY } from "./why-silent";
 import { closedGaps, notUpstream, ownPush, pushedLater, unfilledPlaceholders } from "./why-unreliable";
 
@@ -93,14 +94,6 @@ function plainReason(
   return `${taskLabel(row)} pushed ${literalText(row.key)} in run ${row.runId} of ${row.dagId}.${anyTask}`;
 }
 
-/** XComs that are hidden from the viewer would be explained as never pushed. */
-async function requireXcomsOf(dagId: string, call: PullCall): Promise<void> {
-  const { xcoms } = await requireViewer().scope([dagId]);
-  if (includes(xcoms, dagId)) return;
-  const message = `Airflow shows you no XComs of a DAG named ${dagId}, so this call cannot be tested. Check the name, or ask for the permission to read its XComs.`;
-  throw new AppError("forbidden", call.dagIdByPlace ? `${message} ${keyAsDagId(call)}` : message, 403);
-}
-
 /** With `multiple_outputs`, each key of the returned dict is pushed along with it. Not every Airflow 2 records that. */
 async function lateKeysOf(
   version: AirflowVersion,
@@ -115,7 +108,7 @@ async function lateKeysOf(
 }
 
 /** What a call returns to a task, and why. */
-export async function testPull(
+export async function explainPull(
   version: AirflowVersion,
   caller: Caller,
   call: PullCall,
@@ -126,7 +119,7 @@ export async function testPull(
       "bad_call",
       `The tester takes up to ${MAX_PAIRS} pairs of task id and map index. Name fewer.`,
     );
-  await requireXcomsOf(call.dagId ?? caller.dagId, call);
+
   const definition = (await facts.run(caller))?.definition ?? new Map();
   const inquiry = new Inquiry(
     version.number,

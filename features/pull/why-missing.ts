@@ -1,11 +1,13 @@
 /** Why a call found nothing, from the outside in: the run, the task, the key, the map index. */
+
 import { isInternalKey } from "@/lib/airflow/internal-keys";
+import type { PullCall } from "@/lib/airflow/pull-call";
 import { taskLabel } from "@/lib/airflow/run";
 import { RETURN_KEY, UNMAPPED } from "@/lib/airflow/xcom";
-import { literalText, type PullCall } from "@/lib/pull/call";
+import { literalText } from "@/lib/pull/call";
 import { nearMisses, withoutGroups } from "@/lib/text/near-miss";
-import type { Finding } from "./answer";
 import type { Inquiry } from "./inquiry";
+import type { Finding } from "./models";
 import { whySilent } from "./why-silent";
 
 const MAX_NAMED = 5;

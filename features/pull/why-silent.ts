@@ -1,11 +1,12 @@
 /** Why a task that exists holds nothing under the key. */
 
-import { stateName, type TaskState, taskLabel } from "@/lib/airflow/run";
+import type { TaskDefinition } from "@/lib/airflow/definition";
+import type { TaskState } from "@/lib/airflow/models";
+import { stateName, taskLabel } from "@/lib/airflow/run";
 import { RETURN_KEY } from "@/lib/airflow/xcom";
 import { literalText } from "@/lib/pull/call";
-import type { TaskDefinition } from "../run/types";
-import type { Finding } from "./answer";
 import type { Inquiry } from "./inquiry";
+import type { Finding } from "./models";
 
 export const BRANCH_KEY = "skipmixin_key";
 

@@ -1,7 +1,9 @@
-import { type DagDefinition, isUpstream } from "@/db/definitions/tasks";
-import { UNMAPPED } from "@/lib/airflow/xcom";
+import type { DagDefinition } from "@/lib/airflow/definition";
+import { isUpstream } from "@/lib/airflow/definition";
+import type { Reference, TaskSummary } from "@/lib/airflow/models";
+import { withoutInstances } from "@/lib/airflow/run";
 import { naturalOrder } from "@/lib/text/natural-order";
-import type { FlowEdge, Reference, TaskSummary } from "./types";
+import type { FlowEdge } from "./models";
 
 const labelOf = ({ key, via }: Reference) => (via === "expand" ? `expand ${key}` : (key ?? "some key"));
 
@@ -26,18 +28,6 @@ export function flowEdges(definition: DagDefinition): FlowEdge[] {
   }
   return [...edges.values()];
 }
-
-export const withoutInstances = (taskId: string): TaskSummary => ({
-  taskId,
-  operator: null,
-  states: [],
-  instances: 0,
-  lastIndex: UNMAPPED,
-  iterations: null,
-  tryNumber: 0,
-  keys: [],
-  keyCount: 0,
-});
 
 /** The tasks of the definition and of the run, each after those upstream of it. */
 export function flowTasks(definition: DagDefinition, summaries: TaskSummary[]): TaskSummary[] {

@@ -1,23 +1,19 @@
-import { sql } from "drizzle-orm";
-import { runDefinition } from "@/db/definitions/stored";
-import type { DagDefinition } from "@/db/definitions/tasks";
-import { type Db, readDag } from "@/db/read";
-import { isRun } from "@/db/runs/facts";
-import { findInstance, indexesBetween, instancesOf } from "@/db/runs/instances";
-import { storedRenderedFields } from "@/db/runs/rendered-fields";
-import { nthXcom, xcomRows, xcomsOfRun } from "@/db/runs/xcoms";
-import { chosen } from "@/db/xcoms/rows";
-import type { TaskState } from "@/lib/airflow/run";
+import type { DagDefinition } from "@/lib/airflow/definition";
+import type { Reference, TaskState, XcomRow } from "@/lib/airflow/models";
 import { RETURN_KEY, type RunRef, UNMAPPED } from "@/lib/airflow/xcom";
+import type { Context } from "@/lib/operations/operation";
 import { asList } from "@/lib/pull/search";
+import type { Source } from "@/lib/source";
 import { display } from "@/lib/values/display";
 import { toPointer } from "@/lib/values/path";
 import { isContainer, sequence } from "@/lib/values/tree";
 import { runMasker } from "../secrets/run-masker";
 import { maskedValue } from "../value/masked-value";
+import { INDEXES_PER_PAGE } from "./address";
+import type { TaskAddress } from "./find";
+import { findInstance } from "./find";
 import { maskedFields } from "./masked";
-import type { TaskAddress } from "./request";
-import { INDEXES_PER_PAGE, type Reference, type TaskDetail, type TaskInput } from "./types";
+import type { TaskDetail, TaskInput } from "./models";
 
 const MAX_OUTPUTS = 100;
 const ROWS_PER_INPUT = 5;
@@ -25,33 +21,56 @@ const MAX_INPUTS_READ = 50;
 
 type Instance = RunRef & TaskState;
 
-async function indexPage(db: Db, task: Instance): Promise<TaskDetail["indexes"]> {
+/** Its result, or else its first key. */
+async function firstOfEachIndex(
+  source: Source,
+  task: Instance,
+  mapIndexes: number[],
+): Promise<Map<number, XcomRow>> {
+  const firsts = new Map<number, XcomRow>();
+  const { dagId, taskId, iteration } = task;
+  for (let key: string | undefined = RETURN_KEY, left = mapIndexes; left.length > 0; key = undefined) {
+    const rows = await source.xcoms({
+      dagId,
+      runs: task,
+      taskIds: [taskId],
+      iteration,
+      key,
+      mapIndexes: left,
+      limit: MAX_OUTPUTS,
+    });
+    for (const row of rows) if (!firsts.has(row.mapIndex)) firsts.set(row.mapIndex, row);
+    if (!key && rows.length < MAX_OUTPUTS) break;
+    left = left.filter((index) => !firsts.has(index));
+  }
+  return firsts;
+}
+
+async function indexPage(source: Source, task: Instance): Promise<TaskDetail["indexes"]> {
   if (task.mapIndex === UNMAPPED) return [];
+  const { taskId, iteration } = task;
   const from = task.mapIndex - (task.mapIndex % INDEXES_PER_PAGE);
-  const page = await instancesOf(
-    db,
+  const page = await source.tasks(task, {
+    taskId,
+    iteration,
+    indexes: [from, from + INDEXES_PER_PAGE - 1],
+    limit: INDEXES_PER_PAGE,
+  });
+  const rows = await firstOfEachIndex(
+    source,
     task,
-    INDEXES_PER_PAGE,
-    indexesBetween(db, from, from + INDEXES_PER_PAGE - 1),
+    page.map((one) => one.mapIndex),
   );
-  const choice = {
-    taskIds: [task.taskId],
-    iteration: task.iteration,
-    mapIndexes: page.map((one) => one.mapIndex),
-  };
-  // Every index's first XCom sorts before any index's second, so the limit leaves none out.
-  const place = sql`row_number() over (partition by ${chosen.slot} order by ${chosen.key} = ${RETURN_KEY} desc, ${chosen.key})`;
-  const rows = await xcomRows(db, isRun(task), choice, page.length, [place]);
   return page.map(({ mapIndex, mapName, state }) => ({
     mapIndex,
     mapName,
     state,
-    row: rows.find((row) => row.mapIndex === mapIndex) ?? null,
+    row: rows.get(mapIndex) ?? null,
   }));
 }
 
 async function inputOf(
-  db: Db,
+  source: Source,
   task: Instance,
   definition: DagDefinition,
   reference: Reference,
@@ -73,7 +92,7 @@ async function inputOf(
     mapIndexes: call ? asList(call.mapIndexes) : shares("mappedGroup") ? [task.mapIndex] : undefined,
     iteration: shares("loop") ? task.iteration : null,
   };
-  const rows = await xcomsOfRun(db, task, choice, ROWS_PER_INPUT + 1);
+  const rows = await source.xcoms({ ...choice, dagId: task.dagId, runs: task, limit: ROWS_PER_INPUT + 1 });
   const asCall = call ?? { taskIds: taskId, key, mapIndexes: choice.mapIndexes?.[0] };
   return {
     ...reference,
@@ -84,16 +103,22 @@ async function inputOf(
 }
 
 /** A mapped producer's values are the items. Any other producer's one value holds them. */
-async function withItem(run: RunRef, instance: TaskState | null, input: TaskInput): Promise<TaskInput> {
+async function withItem(context: Context, instance: Instance, input: TaskInput): Promise<TaskInput> {
   const [first] = input.rows ?? [];
-  if (!input.indexed || !first || !instance || instance.mapIndex === UNMAPPED) return input;
+  if (!input.indexed || !first || instance.mapIndex === UNMAPPED) return input;
   const { mapIndex } = instance;
   if (first.mapIndex !== UNMAPPED) {
     const choice = { taskIds: [first.taskId], key: first.key, iteration: first.iteration };
-    const row = await readDag(run.dagId, (db) => nthXcom(db, run, choice, mapIndex));
+    const [row] = await context.source.xcoms({
+      ...choice,
+      dagId: instance.dagId,
+      runs: instance,
+      skip: mapIndex,
+      limit: 1,
+    });
     return row ? { ...input, received: { row, path: "", preview: row.preview } } : input;
   }
-  const value = input.rows?.length === 1 ? await maskedValue(first) : undefined;
+  const value = input.rows?.length === 1 ? await maskedValue(context, first) : undefined;
   if (!isContainer(value) || mapIndex >= value.items.length) return input;
   const item = value.items[mapIndex] ?? null;
   // Mapping over a dict gives each instance a key and its value.
@@ -106,30 +131,48 @@ async function withItem(run: RunRef, instance: TaskState | null, input: TaskInpu
   return { ...input, received };
 }
 
-export async function taskDetail(address: TaskAddress): Promise<TaskDetail> {
-  const { definition } = await runDefinition(address);
-  const { references = [], truncated = false } = definition.get(address.taskId) ?? {};
-  const { stored, ...detail } = await readDag(address.dagId, async (db) => {
-    const instance = await findInstance(db, address);
-    const inputs: TaskInput[] = references.map((reference) => ({ ...reference, rows: null, more: false }));
-    const defined = { inputs, inputsIncomplete: truncated };
-    if (!instance)
-      return { ...defined, instance: null, indexes: [], outputs: [], moreOutputs: false, stored: undefined };
-
-    const task = { ...address, ...instance };
-    for (const [at, reference] of references.slice(0, MAX_INPUTS_READ).entries())
-      inputs[at] = await inputOf(db, task, definition, reference);
-    const own = { taskIds: [task.taskId], mapIndexes: [task.mapIndex], iteration: task.iteration };
-    const outputs = await xcomsOfRun(db, task, own, MAX_OUTPUTS + 1);
+export async function taskDetail(context: Context, address: TaskAddress): Promise<TaskDetail> {
+  const { source } = context;
+  const [{ definition }, instance] = await Promise.all([
+    source.definition(address),
+    findInstance(source, address),
+  ]);
+  const { references = [], truncated: inputsIncomplete = false } = definition.get(address.taskId) ?? {};
+  const inputs: TaskInput[] = references.map((reference) => ({ ...reference, rows: null, more: false }));
+  if (!instance)
     return {
-      ...defined,
-      instance,
-      indexes: await indexPage(db, task),
-      outputs: outputs.slice(0, MAX_OUTPUTS),
-      moreOutputs: outputs.length > MAX_OUTPUTS,
-      stored: await storedRenderedFields(db, task),
+      instance: null,
+      indexes: [],
+      inputs,
+      inputsIncomplete,
+      outputs: [],
+      moreOutputs: false,
+      rendered: null,
     };
-  });
-  const inputs = await Promise.all(detail.inputs.map((input) => withItem(address, detail.instance, input)));
-  return { ...detail, inputs, rendered: stored ? maskedFields(stored, await runMasker(address)) : null };
+
+  const task = { ...address, ...instance };
+  for (const [at, reference] of references.slice(0, MAX_INPUTS_READ).entries())
+    inputs[at] = await withItem(context, task, await inputOf(source, task, definition, reference));
+  const { dagId, taskId, mapIndex, iteration } = task;
+  const [indexes, outputs, stored] = await Promise.all([
+    indexPage(source, task),
+    source.xcoms({
+      dagId,
+      runs: task,
+      taskIds: [taskId],
+      mapIndexes: [mapIndex],
+      iteration,
+      limit: MAX_OUTPUTS + 1,
+    }),
+    source.renderedFields(task),
+  ]);
+  return {
+    instance,
+    indexes,
+    inputs,
+    inputsIncomplete,
+    outputs: outputs.slice(0, MAX_OUTPUTS),
+    moreOutputs: outputs.length > MAX_OUTPUTS,
+    rendered: stored ? maskedFields(stored, await runMasker(context, address)) : null,
+  };
 }

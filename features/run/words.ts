@@ -1,6 +1,7 @@
+import type { DefinitionSource } from "@/lib/airflow/definition";
+import type { TaskSummary } from "@/lib/airflow/models";
 import { stateName } from "@/lib/airflow/run";
 import { formatCount, plural } from "@/lib/text/format";
-import type { DefinitionSource, TaskSummary } from "./types";
 
 /** What a node folds: `1,000 mapped: 2 failed, 998 success`. Empty for a task with one plain instance. */
 export function foldedWords({ instances, lastIndex, iterations, states }: TaskSummary): string {

@@ -1,19 +1,16 @@
 import { opendir } from "node:fs/promises";
-import { parseDatabaseUrl, placeOf } from "@/db/database-url";
-import { databaseStatus } from "@/db/queries/database-status";
-import { lastStartedRun, tasksWithLogs } from "@/db/queries/recent-work";
-import { layoutName, read } from "@/db/read";
-import { taskLogFacts } from "@/db/runs/tries";
-import { AppError, attempt, type Outcome } from "@/lib/errors";
-import { type Config, getConfig } from "@/lib/settings";
+import type { AirflowCheck } from "@/lib/airflow/control";
+import { runHasEnded } from "@/lib/airflow/run";
+import { AppError, attempt, type Outcome, problemOf } from "@/lib/errors";
+import type { Context } from "@/lib/operations/operation";
+import { NO_AIRFLOW_URL } from "@/lib/operations/operation";
+import type { Settings } from "@/lib/settings";
+import type { Source } from "@/lib/source";
 import { plural } from "@/lib/text/format";
-import { type DagSet, OPERATOR, requireViewer, type Scope, type Viewer, withViewer } from "@/lib/viewer";
-import { type AirflowCheck, checkAirflow } from "@/rest/check";
-import { airflowClient } from "@/rest/client";
-import { requireSameRun } from "@/rest/same-airflow";
+import { type DagSet, OPERATOR, type Scope, type Viewer } from "@/lib/viewer";
 import { openLog } from "../logs/open";
 
-export interface Finding {
+interface Finding {
   subject: string;
   /** `off` is a part that was not set up, which is no fault. */
   state: "ok" | "off" | "failed";
@@ -24,42 +21,44 @@ const NOT_THE_SAME = {
   state: "failed",
   detail: "Runs would start in another Airflow, and edits are refused.",
 } as const;
-const ENGINE_NAMES = { postgres: "Postgres", mysql: "MySQL", sqlite: "SQLite" };
+const NO_API: AirflowCheck = { version: null, credentialsWork: false, problem: problemOf(NO_AIRFLOW_URL) };
+const SAMPLE = { runs: 10, tasks: 20 };
 
-async function database({ demo, databaseUrl }: Config, showsPlaces: boolean): Promise<Finding[]> {
-  const status = await attempt(databaseStatus);
+async function sourceFindings(source: Source, showsPlaces: boolean): Promise<Finding[]> {
+  const status = await attempt(() => source.status(showsPlaces));
   if (!status.ok) return [{ subject: "Database", state: "failed", detail: status.error.message }];
-  const { engine, engineVersion, layout } = status.value;
-  const place = demo
-    ? " embedded in the demo"
-    : showsPlaces
-      ? ` at ${placeOf(parseDatabaseUrl(databaseUrl))}`
-      : "";
-  return [
-    { subject: "Database", state: "ok", detail: `${ENGINE_NAMES[engine]} ${engineVersion}${place}` },
-    { subject: "Layout", state: "ok", detail: `The tables of Airflow ${layout}` },
-  ];
+  return status.value.map((found) => ({ ...found, state: "ok" }));
 }
 
-function version({ demo, airflow }: Config, api: AirflowCheck): Omit<Finding, "subject"> {
+const startedRuns = async (source: Source) =>
+  (await source.runs({ limit: SAMPLE.runs })).rows.filter((run) => run.startDate && !run.isTest);
+
+function version({ demo, airflowUrl }: Settings, api: AirflowCheck): Omit<Finding, "subject"> {
   if (demo) return { state: "ok", detail: "None: the demo's runner stands in for it" };
-  if (api.version) return { state: "ok", detail: `Version ${api.version} at ${airflow?.url}` };
-  if (!airflow)
+  if (api.version) return { state: "ok", detail: `Version ${api.version} at ${airflowUrl}` };
+  if (!airflowUrl)
     return { state: "off", detail: "Its exact version comes from its REST API: pass --airflow-url." };
   return { state: "failed", detail: api.problem?.message ?? "" };
 }
 
-async function holdsNoLog(logsDir: string): Promise<boolean> {
-  const tasks = await tasksWithLogs();
-  for (const task of tasks) {
-    const { bytes, source } = await openLog(await read((db) => taskLogFacts(db, task)), { logsDir });
-    await bytes.close();
-    if (source) return false;
+/** Going by one task of each of the last runs that ran to its end, and so wrote a log. */
+async function holdsNoLog(source: Source, logsDir: string): Promise<boolean> {
+  let looked = false;
+  for (const run of await startedRuns(source)) {
+    const task = (await source.tasks(run, { limit: SAMPLE.tasks })).find(
+      (task) =>
+        runHasEnded({ state: task.state ?? "" }) && task.tryNumber > 0 && !task.operator?.includes("Empty"),
+    );
+    if (!task) continue;
+    const log = await openLog(await source.tries({ ...run, ...task }), { logsDir });
+    await log.bytes.close();
+    if (log.source) return false;
+    looked = true;
   }
-  return tasks.length > 0;
+  return looked;
 }
 
-async function folderFault(logsDir: string): Promise<string | undefined> {
+async function folderFault(source: Source, logsDir: string): Promise<string | undefined> {
   try {
     await (await opendir(logsDir)).close();
   } catch (error) {
@@ -67,31 +66,34 @@ async function folderFault(logsDir: string): Promise<string | undefined> {
     return code === "ENOENT" ? "does not exist" : `cannot be read (${code})`;
   }
   // A database that cannot be read has its own finding.
-  const empty = await attempt(() => withViewer(OPERATOR, () => holdsNoLog(logsDir)));
+  const empty = await attempt(() => holdsNoLog(source.unrestricted(), logsDir));
   return empty.ok && empty.value ? "holds none of the logs of this Airflow's last runs" : undefined;
 }
 
 /** Why the API and the database cannot be the same Airflow's, where that can be told. */
-async function mismatch({ airflow }: Config, api: AirflowCheck): Promise<string | undefined> {
-  if (!airflow || !api.version) return undefined;
+async function mismatch(
+  { source, airflow, settings }: Context,
+  api: AirflowCheck,
+): Promise<string | undefined> {
+  if (!airflow || !api.version || settings.demo) return undefined;
   const found = await attempt(async () => {
-    const layout = await layoutName();
-    if (layout[0] !== api.version?.[0]) {
-      const message = `The API is of Airflow ${api.version}, but the database has the tables of ${layout}. Check that --database-url and --airflow-url name the same Airflow.`;
+    const { major } = await source.about();
+    if (String(major) !== api.version?.[0]) {
+      const message = `The API is of Airflow ${api.version}, but the database has the tables of Airflow ${major}. Check that --database-url and --airflow-url name the same Airflow.`;
       throw new AppError("other_airflow", message);
     }
-    const run = await lastStartedRun();
-    if (run) await requireSameRun(airflowClient(airflow), run);
+    const [run] = await startedRuns(source);
+    if (run) await airflow.requireRun(run);
   });
   return !found.ok && found.error.code === "other_airflow" ? found.error.message : undefined;
 }
 
 async function logs(
-  { logsDir }: Config,
+  { source, settings: { logsDir, demo } }: Context,
   api: AirflowCheck,
   showsPlaces: boolean,
 ): Promise<Omit<Finding, "subject">> {
-  const viaApi = api.credentialsWork;
+  const viaApi = api.credentialsWork && !demo;
   if (!logsDir) {
     return viaApi
       ? { state: "ok", detail: "From Airflow's REST API. With --logs-dir, large logs open faster." }
@@ -102,14 +104,14 @@ async function logs(
         };
   }
   const folder = showsPlaces ? logsDir : "the log folder";
-  const fault = await folderFault(logsDir);
+  const fault = await folderFault(source, logsDir);
   const meanwhile = viaApi ? " Logs come from Airflow's REST API meanwhile." : "";
   if (fault) return { state: "failed", detail: `${folder} ${fault}. Check --logs-dir.${meanwhile}` };
   return { state: "ok", detail: `From ${folder}${viaApi ? ", else from Airflow's REST API" : ""}` };
 }
 
 function triggering(
-  { demo, readOnly, airflow, signIn }: Config,
+  { demo, readOnly, airflowUrl, signIn }: Settings,
   api: AirflowCheck,
 ): Omit<Finding, "subject"> {
   if (readOnly) return { state: "off", detail: "Turned off by --read-only." };
@@ -117,22 +119,18 @@ function triggering(
   if (signIn && api.version) return { state: "ok", detail: "Everyone triggers and edits as themselves" };
   if (api.credentialsWork)
     return { state: "ok", detail: "Airflow accepts the credentials; it checks permissions at each trigger" };
-  return { state: airflow ? "failed" : "off", detail: api.problem?.message ?? "" };
+  return { state: airflowUrl ? "failed" : "off", detail: api.problem?.message ?? "" };
 }
 
-async function signIn(
-  config: Config,
-  viewer: Viewer,
-  scope: Outcome<Scope>,
-): Promise<Omit<Finding, "subject">> {
-  if (!config.signIn)
+function signIn(settings: Settings, viewer: Viewer, scope: Outcome<Scope>): Omit<Finding, "subject"> {
+  if (!settings.signIn)
     return {
       state: "off",
-      detail: `Only ${config.ownerOnly ? "the account that started XCom Browser" : "this machine"} can connect. To share, pass --sign-in or --public-url.`,
+      detail: `Only ${settings.ownerOnly ? "the account that started XCom Browser" : "this machine"} can connect. To share, pass --sign-in or --public-url.`,
     };
   if (!scope.ok)
     return { state: "failed", detail: `Your permissions cannot be checked. ${scope.error.message}` };
-  if (!viewer.client) return { state: "ok", detail: "People sign in with their Airflow accounts" };
+  if (viewer === OPERATOR) return { state: "ok", detail: "People sign in with their Airflow accounts" };
   const { dags, xcoms, undecided } = scope.value;
   if (undecided)
     return {
@@ -147,21 +145,23 @@ async function signIn(
 }
 
 /** What the status page and `xcom-browser check` both report. */
-export async function findings(): Promise<Finding[]> {
-  const config = getConfig();
-  const viewer = requireViewer();
+export async function findings(context: Context): Promise<Finding[]> {
+  const { source, viewer, airflow, settings } = context;
   const scope = await attempt(() => viewer.scope([]));
   const showsPlaces = scope.ok && scope.value.everyDag;
-  const [found, checked] = await Promise.all([database(config, showsPlaces), checkAirflow()]);
+  const [found, checked] = await Promise.all([
+    sourceFindings(source, showsPlaces),
+    airflow?.check() ?? NO_API,
+  ]);
   // With sign-in the command has no credentials of its own to try: people bring theirs.
-  const api = config.signIn && checked.version ? { ...checked, credentialsWork: true } : checked;
-  const other = await mismatch(config, api);
+  const api = settings.signIn && checked.version ? { ...checked, credentialsWork: true } : checked;
+  const other = await mismatch(context, api);
   return [
     ...found,
-    { subject: "Airflow", ...(other ? { state: "failed", detail: other } : version(config, api)) },
-    { subject: "Logs", ...(await logs(config, api, showsPlaces)) },
-    { subject: "Triggering", ...(other && !config.readOnly ? NOT_THE_SAME : triggering(config, api)) },
-    { subject: "Sign-in", ...(await signIn(config, viewer, scope)) },
-    ...config.notices.map((detail): Finding => ({ subject: "Setting", state: "failed", detail })),
+    { subject: "Airflow", ...(other ? { state: "failed", detail: other } : version(settings, api)) },
+    { subject: "Logs", ...(await logs(context, api, showsPlaces)) },
+    { subject: "Triggering", ...(other && !settings.readOnly ? NOT_THE_SAME : triggering(settings, api)) },
+    { subject: "Sign-in", ...signIn(settings, viewer, scope) },
+    ...settings.notices.map((detail): Finding => ({ subject: "Setting", state: "failed", detail })),
   ];
 }

@@ -1,5 +1,5 @@
-import { addUsage, noUsage } from "@/db/storage/tally";
 import type { DayUsage, Usage } from "@/lib/airflow/storage";
+import { addUsage, noUsage } from "@/lib/airflow/usage";
 import { parseTypedTime } from "@/lib/time";
 
 const DAY_MS = 86_400_000;
@@ -33,3 +33,6 @@ export const cleanCommand = (day: string) =>
 
 /** A day that the calendar has, as `2026-11-04`. Throws an `AppError` that says how to write one. */
 export const dayOf = (typed: string) => parseTypedTime(typed).start.slice(0, 10);
+
+/** The page shows a quick estimate at once, and then a finer one. */
+export const SAMPLE_ROWS = { quick: 2000, fine: 50_000 };

@@ -23,5 +23,6 @@ test.each([2, 3, 10, 24])("a sample is fair to %i DAGs that take turns", (dags) 
   const ids = spreadOver(1, 480_000, 2400);
   const share = (ids.filter((id) => id % dags === 0).length / ids.length) * dags;
   expect(Math.abs(share - 1)).toBeLessThan(0.25);
-  expect([Math.min(...ids) >= 1, Math.max(...ids) <= 480_000]).toEqual([true, true]);
+  expect(Math.min(...ids)).toBeGreaterThanOrEqual(1);
+  expect(Math.max(...ids)).toBeLessThanOrEqual(480_000);
 });

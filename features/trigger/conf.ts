@@ -1,10 +1,8 @@
+import { MAX_CONF_BYTES } from "@/lib/airflow/run";
 import { AppError } from "@/lib/errors";
 import { parseJson } from "@/lib/values/json";
 import { jsonText } from "@/lib/values/json-text";
 import { DecodeError, isAtom, isContainer, isMapping, type Value } from "@/lib/values/tree";
-
-/** Below the size that Next accepts for a server action. */
-export const MAX_CONF_BYTES = 500_000;
 
 /** A conf's members in order, each as a value that keeps every digit. */
 export type Conf = Map<string, Value>;

@@ -3,7 +3,7 @@ import { AppError, checked } from "@/lib/errors";
 import { jsonText } from "@/lib/values/json-text";
 import { typeName, type Value } from "@/lib/values/tree";
 import { parseTypedJson } from "./conf";
-import type { ParamField } from "./form";
+import type { ParamField } from "./models";
 
 /** What the field's control shows for a member of the conf. */
 export function fieldText(field: ParamField, value: Value | undefined): string {

@@ -1,27 +1,12 @@
-import { z } from "zod";
 import type { AirflowControl, TriggerRequest } from "@/lib/airflow/control";
+import { UNANSWERED_CODES } from "@/lib/airflow/control";
 import { AppError, attempt, isAppError } from "@/lib/errors";
-import { UNANSWERED_CODES } from "@/rest/http";
 import { confText, parseConf } from "./conf";
-import { type Submission, type Triggered, UNCONFIRMED } from "./submission";
-
-const id = z.string().trim().min(1).max(250);
-const submissionShape = z.object({
-  dagId: id,
-  runId: id,
-  conf: z.string(),
-  logicalDate: z.iso.datetime().optional(),
-  unpause: z.boolean(),
-  repeated: z.boolean(),
-});
+import type { Submission, Triggered } from "./models";
+import { UNCONFIRMED } from "./submission";
 
 /** Makes the run at most once, however the answer is lost. */
-export async function submitTrigger(control: AirflowControl, input: Submission): Promise<Triggered> {
-  const { data, error } = submissionShape.safeParse(input);
-  if (!data) {
-    const [{ path, message } = { path: [], message: "" }] = error.issues;
-    throw new AppError("bad_trigger", `${path.join(".")}: ${message}.`);
-  }
+export async function submitTrigger(control: AirflowControl, data: Submission): Promise<Triggered> {
   const { unpause, repeated, ...named } = data;
   const request = { ...named, conf: confText(parseConf(data.conf)) };
   const run = { dagId: data.dagId, runId: data.runId };

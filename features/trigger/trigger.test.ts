@@ -1,7 +1,7 @@
 import { deflateSync } from "node:zlib";
 import fc from "fast-check";
 import { afterEach, describe, expect, it } from "vitest";
-import { readSerializedDag } from "@/db/definitions/document";
+import { readParams, readSerializedDag } from "@/db/definitions/document";
 import { Masker } from "@/lib/secrets/masker";
 import { parseJson } from "@/lib/values/json";
 import { jsonText } from "@/lib/values/json-text";
@@ -10,7 +10,8 @@ import { restControl } from "@/rest/control";
 import { type MockAirflow, mockAirflow } from "@/test/support/mock-airflow";
 import { confText, parseConf } from "./conf";
 import { fieldProblem, fieldValue } from "./fields";
-import { type ParamField, triggerForm } from "./form";
+import { triggerForm } from "./form";
+import type { ParamField } from "./models";
 import { newRunId, UNCONFIRMED } from "./submission";
 import { submitTrigger } from "./submit";
 
@@ -22,7 +23,7 @@ const UNSET = '{"__type":"arg_not_set","__var":null}';
 function formOf(params: Record<string, string>, earlier = "null") {
   const pairs = Object.entries(params).map(([name, text]) => `["${name}",${text}]`);
   const dag = readSerializedDag({ data: null, compressed: deflateSync(`{"dag":{"params":[${pairs}]}}`) });
-  return triggerForm(dag, parseJson(earlier), new Masker([]));
+  return triggerForm(readParams(dag), parseJson(earlier), new Masker([]));
 }
 const fieldOf = (text: string) => formOf({ p: text }).fields[0] as ParamField;
 
@@ -48,7 +49,9 @@ describe("the form", () => {
 
   it("reads params stored as an object, as up to Airflow 2.9.2", () => {
     const dag = parseJson(`{"params":{"n":${param("1", '"type":"integer"')}}}`);
-    expect(triggerForm(dag, null, new Masker([])).fields).toMatchObject([{ name: "n", kind: "integer" }]);
+    expect(triggerForm(readParams(dag), null, new Masker([])).fields).toMatchObject([
+      { name: "n", kind: "integer" },
+    ]);
   });
 
   it.each([

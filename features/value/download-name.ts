@@ -1,4 +1,5 @@
-import { UNMAPPED, type XcomRow } from "@/lib/airflow/xcom";
+import type { XcomRow } from "@/lib/airflow/models";
+import { UNMAPPED } from "@/lib/airflow/xcom";
 
 const MAX_LENGTH = 120;
 

@@ -1,16 +1,21 @@
-import type { FoundRow } from "@/db/xcoms/rows";
-import { streamStoredValue } from "@/db/xcoms/value";
 import { isAppError } from "@/lib/errors";
+import type { Found, Source } from "@/lib/source";
 import { VIEW_LIMIT } from "@/lib/values/limits";
-import { capped, collect, tooLarge } from "@/lib/values/stream";
+import { capped, collect, take, tooLarge } from "@/lib/values/stream";
 
 /** The whole stored value of a listed row, up to the size that can be decoded. */
-export async function wholeValue({ row, whole }: FoundRow, signal?: AbortSignal): Promise<Uint8Array> {
+export async function wholeValue(
+  source: Source,
+  { row, whole }: Pick<Found, "row" | "whole">,
+): Promise<Uint8Array> {
   if (row.bytes > VIEW_LIMIT) throw tooLarge(VIEW_LIMIT);
-  return whole ?? collect(capped(streamStoredValue(row.id, signal), VIEW_LIMIT));
+  return whole ?? collect(capped(source.value(row.id), VIEW_LIMIT));
 }
 
 /** Whether a failure is one value's own, and leaves the other rows good. */
 export const spoilsOneValue = (error: unknown) =>
   isAppError(error) &&
   ["value_too_large", "value_too_costly", "value_changed", "not_found"].includes(error.code);
+
+export const valueStart = (source: Source, id: string, length: number) =>
+  collect(take(source.value(id, length), length));

@@ -1,3 +1,6 @@
+import type { ErrorCode, Problem } from "../problem";
+import type { RegionAddress } from "./links";
+import type { Run } from "./models";
 import type { RunRef, TaskRef } from "./xcom";
 
 export interface TriggerRequest {
@@ -24,17 +27,38 @@ export interface XcomRefusals {
 
 export type XcomAction = "add" | "edit" | "delete";
 
-export interface StartedRun extends RunRef {
-  startDate: string | null;
+export type StartedRun = Pick<Run, "dagId" | "runId" | "startDate">;
+
+export interface AirflowCheck {
+  /** Null when the API was not found. */
+  version: string | null;
+  credentialsWork: boolean;
+  problem: Problem | null;
 }
+
+export interface LogRequest {
+  task: TaskRef;
+  tryNumber: number;
+  region: RegionAddress | null;
+  /** More may be written. */
+  live: boolean;
+}
+
+export interface RemoteLog {
+  body: Buffer;
+  /** Where Airflow says it looked. */
+  sources: string[];
+}
+
+/** Failures after which Airflow may or may not have acted on the request. */
+export const UNANSWERED_CODES: ErrorCode[] = ["airflow_timeout", "airflow_cut_off", "airflow_failed"];
 
 /** `json` is the text of one whole JSON value. */
 export interface XcomWriter {
   refusals(): Promise<XcomRefusals>;
   /** Why this account may not do that to the DAG's XComs; null if it may. */
   forbids(action: XcomAction, dagId: string): Promise<string | null>;
-  /** Throws unless the run is there, and is the one that started at this time. */
-  requireRun(run: StartedRun): Promise<void>;
+
   add(at: XcomAddress, json: string): Promise<void>;
   edit(at: XcomAddress, json: string): Promise<void>;
   delete(at: XcomAddress): Promise<void>;
@@ -51,6 +75,12 @@ export interface AirflowControl {
   /** Resolves once the run exists, not when it ends. */
   trigger(request: TriggerRequest): Promise<RunRef>;
   runExists(run: RunRef): Promise<boolean>;
+  /** Throws unless the run is there, and is the one that started at this time. */
+  requireRun(run: StartedRun): Promise<void>;
   unpause(dagId: string): Promise<void>;
+  /** Asks afresh, changes nothing and never throws. */
+  check(): Promise<AirflowCheck>;
+  /** Absent where logs are only files. */
+  log?(request: LogRequest): Promise<RemoteLog>;
   xcoms: XcomWriter;
 }

@@ -60,19 +60,6 @@ export interface Sort {
   descending: boolean;
 }
 
-/** The filters that only decoding a value can answer, which counts and suggestions leave out. */
-export const VALUE_PARAMS = ["q", "secret"];
-
-export const testsValues = ({ search, secret }: { search?: string; secret?: boolean }) =>
-  search !== undefined || !!secret;
-
-/** The parameters that choose rows, as opposed to their order or the open panel. */
-export const FILTER_PARAMS = [
-  ...NAME_FIELDS.flatMap((field) => [field, `${field}_has`]),
-  ...["map", "pushed_from", "pushed_to", "logical_from", "logical_to", "internal", "tries"],
-  ...VALUE_PARAMS,
-];
-
 /** The only DAGs that can pass, where the filter names them all. */
 export const namedDags = ({ dag }: XcomFilter) =>
   dag.is.length > 0 && dag.has.length === 0 ? dag.is : undefined;

@@ -1,43 +1,7 @@
-import type { AirflowSite } from "./links";
+import { AppError } from "../errors";
+import type { TaskState, TaskSummary } from "./models";
 import type { RunRef } from "./xcom";
-
-/** The current try of a task. */
-export interface TaskState {
-  taskId: string;
-  mapIndex: number;
-  /** What `map_index_template` calls that index. */
-  mapName: string | null;
-  /** Null until the scheduler gives it one. */
-  state: string | null;
-  tryNumber: number;
-  operator: string | null;
-  startDate: string | null;
-  endDate: string | null;
-  /** Both null before Airflow 3.4. */
-  attemptId: string | null;
-  iteration: number | null;
-}
-
-export interface RunWithTasks extends RunRef {
-  state: string;
-  logicalDate: string | null;
-  /** When it may start. */
-  runAfter: string;
-  startDate: string | null;
-  endDate: string | null;
-  dagIsPaused: boolean;
-  /** In the order they started, then by name. */
-  tasks: TaskState[];
-  /** The run has more tasks than are listed. */
-  tasksCut: boolean;
-  xcomCount: number;
-}
-
-/** The answer of `GET /api/run`. */
-export interface RunAnswer extends RunWithTasks {
-  site: AirflowSite | null;
-  canTrigger: boolean;
-}
+import { UNMAPPED } from "./xcom";
 
 export const runHasEnded = ({ state }: { state: string }) => state === "success" || state === "failed";
 
@@ -50,3 +14,38 @@ export function taskLabel({
 }
 
 export const stateName = (state: string | null) => state?.replaceAll("_", " ") ?? "no state";
+
+export const withoutInstances = (taskId: string): TaskSummary => ({
+  taskId,
+  operator: null,
+  states: [],
+  instances: 0,
+  lastIndex: UNMAPPED,
+  iterations: null,
+  tryNumber: 0,
+  keys: [],
+  keyCount: 0,
+});
+
+/** Of a run's conf. It is below the size that Next accepts for a server action. */
+export const MAX_CONF_BYTES = 500_000;
+
+export function noSuchRun({ dagId, runId }: RunRef): AppError {
+  const message = `The database has no run ${runId} of ${dagId}. If it was just triggered, check that --airflow-url and --database-url name the same Airflow.`;
+  return new AppError("no_such_run", message, 404);
+}
+
+const BY_URGENCY = [
+  "failed",
+  "up_for_retry",
+  "running",
+  "upstream_failed",
+  undefined,
+  "success",
+  "skipped",
+  "removed",
+];
+
+/** Lowest for the state that most needs a look. */
+export const urgency = (state: string | null) =>
+  BY_URGENCY.indexOf(BY_URGENCY.find((known) => known === state));

@@ -1,57 +1,40 @@
-import type { XcomRow } from "./xcom";
+import { z } from "zod";
+import { xcomModel } from "./models";
 
-export interface Usage {
-  rows: number;
-  /** Serialized: what tasks send and receive. */
-  bytes: number;
-  /** As the engine holds the values, which may be compressed or binary. Without indexes and row overhead. */
-  storedBytes: number;
-  /** Rows above the 48 KB guideline. */
-  large: number;
-}
+const usage = z.object({
+  rows: z.number(),
+  bytes: z.number().describe("Serialized: what tasks send and receive"),
+  storedBytes: z.number().describe("As the engine holds the values, without indexes and row overhead"),
+  large: z.number().describe("Rows above the 48 KB guideline"),
+});
+export type Usage = z.output<typeof usage>;
 
-export interface NamedUsage extends Usage {
-  dagId: string;
-  taskId?: string;
-  key?: string;
-}
+const largestFirst = z.array(
+  usage.extend({ dagId: z.string(), taskId: z.string().optional(), key: z.string().optional() }),
+);
 
-export interface DayUsage extends Usage {
-  /** The day in UTC on which the values were pushed. */
-  day: string;
-}
-
-export interface LargeValue extends XcomRow {
-  storedBytes: number;
-}
-
-export interface StorageFacts {
-  /** The most that one value can hold here, and what sets that. */
-  limit: { bytes: number; cause: string };
-  /** The XCom tables with their indexes and free space; null where the engine does not tell. */
-  diskBytes: number | null;
-  storedSizeIsExact: boolean;
-  keepsEarlierTries: boolean;
-}
-
-export interface StorageReport extends StorageFacts {
-  estimated: boolean;
-  /** What was read. */
-  counted: { runs: number; rows: number };
-  total: Usage;
-  /** Largest first, as are the next three, of which only the top is given. */
-  dags: NamedUsage[];
-  tasks: NamedUsage[];
-  keys: NamedUsage[];
-  largest: LargeValue[];
-  /** Oldest first. */
-  days: DayUsage[];
-}
+export const storageModel = z.object({
+  estimated: z.boolean(),
+  counted: z.object({ runs: z.number(), rows: z.number() }).describe("What was read"),
+  total: usage,
+  dags: largestFirst,
+  tasks: largestFirst,
+  keys: largestFirst,
+  largest: z.array(xcomModel.extend({ storedBytes: z.number() })),
+  days: z.array(usage.extend({ day: z.string() })).describe("By the day pushed, in UTC, oldest first"),
+  limit: z.object({ bytes: z.number(), cause: z.string() }).describe("The most that one value can hold here"),
+  diskBytes: z.number().nullable().describe("The XCom tables with their indexes and free space"),
+  storedSizeIsExact: z.boolean(),
+  keepsEarlierTries: z.boolean(),
+});
+export type StorageReport = z.output<typeof storageModel>;
+export type StorageFacts = Pick<
+  StorageReport,
+  "limit" | "diskBytes" | "storedSizeIsExact" | "keepsEarlierTries"
+>;
+export type NamedUsage = StorageReport["dags"][number];
+export type DayUsage = StorageReport["days"][number];
+export type LargeValue = StorageReport["largest"][number];
 
 /** One line of an exact count. `progress` runs from 0 to 1. */
 export type CountStep = { progress: number; rows: number } | { report: StorageReport };
-
-export const LARGEST_LISTED = 20;
-
-/** The page shows a quick estimate at once, and then a finer one. */
-export const SAMPLE_ROWS = { quick: 2000, fine: 50_000 };

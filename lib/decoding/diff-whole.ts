@@ -1,4 +1,4 @@
-import type { Diff } from "../diff/types";
+import type { Diff } from "../diff/models";
 import { diffStored, type KeyedValue } from "./diff";
 import { runJob } from "./run-job";
 import { needsDecoding } from "./whole";

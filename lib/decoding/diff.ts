@@ -1,5 +1,5 @@
 import { type Compared, diffValues } from "../diff/diff";
-import type { Diff } from "../diff/types";
+import type { Diff } from "../diff/models";
 import { Masker } from "../secrets/masker";
 import { maskXcom } from "../secrets/tree";
 import { decodeValue, type StoredValue } from "../values/decode";

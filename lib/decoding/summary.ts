@@ -1,4 +1,4 @@
-import type { ValueSummary } from "../airflow/xcom";
+import type { ValueSummary } from "../airflow/models";
 import { withoutMasks } from "../secrets/mask";
 import { Masker } from "../secrets/masker";
 import { maskText } from "../secrets/text";

@@ -1,3 +1,5 @@
+import { diffArrays } from "diff";
+
 /** The places of two items that differ. One without the other was removed or added. */
 export type Pair = [before: number | undefined, after: number | undefined];
 
@@ -6,38 +8,14 @@ const MAX_EDITS = 1000;
 
 type Match = [number, number];
 
-/** Myers's search for a longest common subsequence. Undefined when the lists are too far apart. */
+/** A longest common subsequence. Undefined when the lists are too far apart. */
 function commonItems(a: string[], b: string[]): Match[] | undefined {
-  // For each number of edits, how far into `a` each diagonal has come.
-  const rounds: Int32Array[] = [];
-  const reach = (edits: number, diagonal: number) => rounds[edits]?.[diagonal + edits] ?? -1;
-  const entry = (edits: number, diagonal: number) => {
-    if (edits === 0) return { start: 0, from: 0 };
-    const [inserting, removing] = [reach(edits - 1, diagonal + 1), reach(edits - 1, diagonal - 1)];
-    return removing < inserting
-      ? { start: inserting, from: diagonal + 1 }
-      : { start: removing + 1, from: diagonal - 1 };
-  };
-  const traceBack = (last: number) => {
-    const matches: Match[] = [];
-    for (let edits = last, diagonal = a.length - b.length; edits >= 0; edits--) {
-      const { start, from } = entry(edits, diagonal);
-      for (let x = reach(edits, diagonal) - 1; x >= start; x--) matches.push([x, x - diagonal]);
-      diagonal = from;
-    }
-    return matches.reverse();
-  };
-  for (let edits = 0; edits <= MAX_EDITS; edits++) {
-    const round = new Int32Array(2 * edits + 1);
-    rounds.push(round);
-    for (let diagonal = -edits; diagonal <= edits; diagonal += 2) {
-      let x = entry(edits, diagonal).start;
-      while (x < a.length && a[x] === b[x - diagonal]) x++;
-      round[diagonal + edits] = x;
-      if (x === a.length && x - diagonal === b.length) return traceBack(edits);
-    }
-  }
-  return undefined;
+  let [x, y] = [0, 0];
+  return diffArrays(a, b, { maxEditLength: MAX_EDITS })?.flatMap(({ added, removed, count }) => {
+    const matches = added || removed ? [] : Array.from({ length: count }, (_, at): Match => [x + at, y + at]);
+    [x, y] = [added ? x : x + count, removed ? y : y + count];
+    return matches;
+  });
 }
 
 /** Between two matches, items are paired in order and the rest were added or removed. */

@@ -4,8 +4,8 @@ import { diffStored } from "../decoding/diff";
 import { frameOf } from "../values/frame";
 import { alignLists } from "./align";
 import { diffValues } from "./diff";
+import type { Passage } from "./models";
 import { diffText } from "./text";
-import { MAX_CHANGES, type Passage } from "./types";
 
 const diff = (before: string, after: string, key = "k") =>
   diffStored({ bytes: Buffer.from(before) }, key, { bytes: Buffer.from(after), key }, []);
@@ -93,7 +93,7 @@ test("two texts have a passage that marks something exactly when they differ", (
 test("counts every change of a large list, and lists the first", async () => {
   const numbers = (from: number) => JSON.stringify(Array.from({ length: 5000 }, (_, n) => from + n));
   const { changes, counts, notes } = await diff(numbers(0), numbers(10_000));
-  expect([changes.length, counts.changed, notes.length]).toEqual([MAX_CHANGES, 5000, 1]);
+  expect([changes.length, counts.changed, notes.length]).toEqual([500, 5000, 1]);
   expect((await diff(numbers(0), numbers(1))).counts).toEqual({ added: 1, removed: 1, changed: 0 });
 });
 

@@ -6,8 +6,8 @@ import { accessor } from "../values/python";
 import { type Container, type Frame, isContainer, mapping, typeName, type Value } from "../values/tree";
 import { alignByName, alignLists, type Pair } from "./align";
 import { canonical, isUnordered, placesByKey, shapeOf } from "./canonical";
+import type { Change, Diff, Side } from "./models";
 import { diffText, visible } from "./text";
-import { type Change, type Diff, MAX_CHANGES, type Side } from "./types";
 
 /** A value and its masked copy, which has the same shape down to whatever is hidden. */
 export interface Compared<T extends Value = Value> {
@@ -15,6 +15,7 @@ export interface Compared<T extends Value = Value> {
   shown: T;
 }
 
+const MAX_CHANGES = 500;
 const SIDE_LENGTH = 300;
 const LEAD = 40;
 const TEXT_BUDGET_MS = 2000;

@@ -1,6 +1,7 @@
 /** Where two long strings differ: by line, and inside changed lines by word. */
+
 import { diffArrays } from "diff";
-import type { Passage, TextPart } from "./types";
+import type { Passage, TextPart } from "./models";
 
 const MAX_PASSAGES = 100;
 const MAX_PART_LENGTH = 300;

@@ -1,4 +1,4 @@
-import type { LogLine } from "./types";
+import type { LogLine } from "./models";
 
 const RUNNER_FILES =
   /^(taskinstance|local_task_job(_runner)?|standard_task_runner|task_command|task_runner|supervisor|triggerer_job_runner)\.py\b/;

@@ -1,6 +1,8 @@
 import { isChatter } from "./chatter";
+import type { Level } from "./levels";
+import { LEVELS } from "./levels";
+import type { LogLine } from "./models";
 import { formatTraceback } from "./traceback";
-import { LEVELS, type Level, type LogLine } from "./types";
 
 export const NEWLINE = 0x0a;
 

@@ -1,15 +1,9 @@
 import { z } from "zod";
+import type { RunRef, TaskRef } from "../airflow/xcom";
+import { UNMAPPED } from "../airflow/xcom";
 import { AppError, isAppError } from "../errors";
 import { nearestName } from "../text/near-miss";
 import { clip } from "../text/text";
-
-export type PageSearchParams = Record<string, string | string[] | undefined>;
-
-export function toSearchParams(params: PageSearchParams): URLSearchParams {
-  return new URLSearchParams(
-    Object.entries(params).flatMap(([name, values]) => [values ?? []].flat().map((value) => [name, value])),
-  );
-}
 
 /** A parameter that may be given several times. */
 export const repeated = <T extends z.ZodType>(item: T) => z.array(item).max(100).default([]);
@@ -39,6 +33,8 @@ export const switchParameter = word(["1", "true", "0", "false"])
   .optional()
   .transform((text) => text === "1" || text === "true");
 
+export const revealParameter = switchParameter.describe("Leave secrets unmasked");
+
 /** Text read by a function that throws an `AppError` when it cannot. */
 export const parsedBy = <T>(parse: (text: string) => T) =>
   z.string().transform((text, context) => {
@@ -52,7 +48,7 @@ export const parsedBy = <T>(parse: (text: string) => T) =>
   });
 
 /** For `safeParse`: zod's own words for a missing value are about types. */
-export const PLAIN_ERRORS = {
+const PLAIN_ERRORS = {
   error: (issue: { input: unknown }) => (issue.input === undefined ? "it is required." : undefined),
 };
 
@@ -67,23 +63,46 @@ export function refuseUnknown(given: Iterable<string>, known: string[], noun = "
   throw new AppError("bad_parameter", `There is no ${noun} "${clip(unknown, 80)}". ${advice}`);
 }
 
-/** Validates a query string. Blank parameters count as absent; unknown ones are ignored. */
-export function parseQuery<Schema extends z.ZodObject>(
-  schema: Schema,
-  params: URLSearchParams,
-): z.output<Schema> {
-  const refuse = (name: unknown, cause = ""): never => {
-    throw new AppError("bad_parameter", `Parameter "${String(name)}": ${cause}`);
-  };
+function refuse(noun: string, name: unknown, cause = ""): never {
+  throw new AppError("bad_parameter", `${noun} "${String(name)}": ${cause}`, 400, String(name));
+}
+
+function parse<Schema extends z.ZodObject>(schema: Schema, input: unknown, noun: string): z.output<Schema> {
+  const { data, error } = schema.safeParse(input, PLAIN_ERRORS);
+  return data ?? refuse(noun, error?.issues[0]?.path[0], error?.issues[0]?.message);
+}
+
+/** Blank parameters count as absent. Unknown ones are ignored, since a page's address holds its own state too. */
+export function parseQuery<Schema extends z.ZodObject>(schema: Schema, params: URLSearchParams) {
   const input = Object.entries(schema.shape).map(([name, field]) => {
     const values = params.getAll(name).filter((value) => value.trim() !== "");
-    if (values.some((value) => value.includes("\0"))) refuse(name, "it holds a NUL character.");
+    if (values.some((value) => value.includes("\0"))) refuse("Parameter", name, "it holds a NUL character.");
     if (field instanceof z.ZodDefault && field.unwrap() instanceof z.ZodArray) return [name, values];
-    if (new Set(values).size > 1) refuse(name, "it may be given only once.");
+    if (new Set(values).size > 1) refuse("Parameter", name, "it may be given only once.");
     return [name, values[0]];
   });
-  const result = schema.safeParse(Object.fromEntries(input), PLAIN_ERRORS);
-  return result.success
-    ? result.data
-    : refuse(result.error.issues[0]?.path[0], result.error.issues[0]?.message);
+  return parse(schema, Object.fromEntries(input), "Parameter");
 }
+
+export function parseFields<Schema extends z.ZodObject>(schema: Schema, fields: unknown) {
+  refuseUnknown(Object.keys(fields ?? {}), Object.keys(schema.shape), "field");
+  return parse(schema, fields ?? {}, "Field");
+}
+
+export const idParameter = z.string().trim().max(250);
+
+/** As it names a run, and a task of it, in every request. */
+export const runInput = z.object({ dag: idParameter, run: runIdParameter });
+export const runRefOf = ({ dag, run }: z.output<typeof runInput>): RunRef => ({ dagId: dag, runId: run });
+
+export const attemptInput = runInput.extend({
+  task: idParameter,
+  map: wholeNumber(UNMAPPED, 2 ** 31 - 1).default(UNMAPPED),
+  attempt: idParameter.optional().describe("An `attemptId`, which picks a loop's iteration on Airflow 3.4"),
+});
+
+export const taskRefOf = (input: z.output<typeof attemptInput>): TaskRef => ({
+  ...runRefOf(input),
+  taskId: input.task,
+  mapIndex: input.map,
+});

@@ -1,10 +1,12 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { callOf, fieldsOf, parsePullQuery } from "@/features/pull/request";
+import { callOf, fieldsOf, pullQuery } from "@/features/pull/request";
+import type { PullCall } from "../airflow/pull-call";
 import { isAppError } from "../errors";
+import { parseQuery } from "../operations/input";
 import { nearMisses } from "../text/near-miss";
 import { withParams } from "../url";
-import { callText, findPullCalls, type PullCall, parsePullCall } from "./call";
+import { callText, findPullCalls, parsePullCall } from "./call";
 
 const SEEDED = { seed: 5, numRuns: 500 };
 
@@ -68,7 +70,7 @@ const calls = fc.record(
 
 const fromFields = (fields: Record<string, string | string[]>) =>
   callOf(
-    parsePullQuery(new URLSearchParams(withParams("", { dag: "d", run: "r", task: "t", ...fields }))),
+    parseQuery(pullQuery, new URLSearchParams(withParams("", { dag: "d", run: "r", task: "t", ...fields }))),
     -1,
   );
 

@@ -1,17 +1,6 @@
+import type { PullCall } from "../airflow/pull-call";
 import { AppError } from "../errors";
 import { type Literal, readLiteral, splitItems, unescaped } from "./literals";
-import type { PullArguments } from "./types";
-
-export interface PullCall extends PullArguments {
-  /** The source text of `default`, which is shown and never evaluated. */
-  fallback?: string;
-  /** The keys and indexes in brackets after the call. */
-  subscripts?: (string | number)[];
-  /** More follows the call, which is not applied. */
-  tail?: string;
-  /** The DAG id was the second argument, without its name. */
-  dagIdByPlace?: true;
-}
 
 export const MAX_CALL_LENGTH = 8000;
 
@@ -36,7 +25,10 @@ const isText = (value: Literal) => typeof value === "string";
 const isNumber = (value: Literal) => typeof value === "number";
 const oneOrMany = (is: (value: Literal) => boolean) => (value: Literal) => [value].flat().every(is);
 
-const EXPECTED: Record<keyof PullArguments, [fits: (value: Literal) => boolean, what: string]> = {
+const EXPECTED: Record<
+  Exclude<keyof typeof ARGUMENT_NAMES, "fallback">,
+  [fits: (value: Literal) => boolean, what: string]
+> = {
   taskIds: [oneOrMany(isText), "a task id in quotes, or a list of them"],
   key: [isText, "a key in quotes"],
   dagId: [isText, "a DAG id in quotes"],
@@ -67,7 +59,7 @@ export function readArguments(sources: [name: string, source: string][], ownInde
     else if (property === "fallback") call.fallback = source;
     else if (property && own !== name) {
       const value = own === "map_index" ? ownIndex : readLiteral(source);
-      const [fits, what] = EXPECTED[property as keyof PullArguments];
+      const [fits, what] = EXPECTED[property as keyof typeof EXPECTED];
       if (value === undefined || (value !== null && !fits(value)))
         unread.set(name, `${name} is ${source || "empty"}, which cannot be worked out here. Write ${what}.`);
       else call[property] = property === "includePriorDates" ? Boolean(value) : value;

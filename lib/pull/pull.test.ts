@@ -1,8 +1,9 @@
 import { expect, it } from "vitest";
 import { xcomsOf } from "@/features/pull/returned";
+import type { PullCall } from "../airflow/pull-call";
 import { expectRecordedAnswers, type Recording, readRecording } from "./fixtures/recording";
 import { resolvePull } from "./pull";
-import type { Candidate, PullArguments, PullLookup } from "./types";
+import type { Candidate, PullLookup } from "./types";
 
 function lookupIn({ runs, xcoms }: Recording): PullLookup<Candidate> {
   const rows = xcoms.map((xcom) => {
@@ -34,7 +35,7 @@ it.each(["2.7.3", "2.11.2", "3.1.8", "3.3.2", "3.4.1"])(
 );
 
 /** From the source of each release's task SDK. */
-const EARLY_RULES: [version: string, args: PullArguments, shape: string, count: number][] = [
+const EARLY_RULES: [version: string, args: PullCall, shape: string, count: number][] = [
   ["3.0.0", { taskIds: ["plain"] }, "scalar", 1],
   ["3.0.1", { taskIds: ["plain"] }, "list", 1],
   ["3.0.2", { taskIds: "mapped" }, "scalar", 0],

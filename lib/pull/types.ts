@@ -1,14 +1,5 @@
+import type { PullCall } from "../airflow/pull-call";
 import type { RunRef, TaskRef } from "../airflow/xcom";
-
-/** The arguments of `xcom_pull`. One left out is `undefined`, and Python's `None` is `null`. */
-export interface PullArguments {
-  taskIds?: string | string[] | null;
-  key?: string | null;
-  dagId?: string | null;
-  runId?: string | null;
-  mapIndexes?: number | number[] | null;
-  includePriorDates?: boolean;
-}
 
 export interface Candidate extends TaskRef {
   key: string;
@@ -57,7 +48,7 @@ export interface PullRequest<X extends Candidate> {
   /** Such as `3.1.8`. */
   version: string;
   caller: TaskRef & { iteration?: number | null };
-  args: PullArguments;
+  args: PullCall;
   lookup: PullLookup<X>;
   /** The loop around a task of the caller's DAG (Airflow 3.4). */
   loopOf?(taskId: string): string | null | undefined;

@@ -51,7 +51,8 @@ describe("a stream", () => {
   test("hides the same wherever a long text is split", () => {
     const text = JSON.stringify(fc.sample(holder, { seed: 3, numRuns: 4000 }), null, 1);
     const whole = streamed(text, text.length);
-    expect([text.length > 500_000, whole.includes(SECRET)]).toEqual([true, false]);
+    expect(text.length).toBeGreaterThan(500_000);
+    expect(whole.indexOf(SECRET)).toBe(-1);
     for (const size of [997, 65_521, 70_001]) expect(streamed(text, size) === whole).toBe(true);
   });
 

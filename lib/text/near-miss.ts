@@ -1,25 +1,9 @@
+import editDistance from "damerau-levenshtein";
+
 const MAX_CANDIDATES = 3;
 
 /** Edits to turn one into the other, with a swap of neighbours counted as one. */
-function distance(a: string, b: string): number {
-  let before: number[] = [];
-  let previous = Array.from({ length: b.length + 1 }, (_, at) => at);
-  for (let i = 1; i <= a.length; i++) {
-    const row = [i];
-    for (let j = 1; j <= b.length; j++) {
-      const swapped = j > 1 && a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1];
-      const replace = (previous[j - 1] ?? 0) + Number(a[i - 1] !== b[j - 1]);
-      row[j] = Math.min(
-        replace,
-        (previous[j] ?? 0) + 1,
-        (row[j - 1] ?? 0) + 1,
-        swapped ? (before[j - 2] ?? 0) + 1 : replace,
-      );
-    }
-    [before, previous] = [previous, row];
-  }
-  return previous[b.length] ?? 0;
-}
+const distance = (a: string, b: string) => editDistance(a, b).steps;
 
 const plain = (name: string) =>
   name

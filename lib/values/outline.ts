@@ -1,4 +1,5 @@
 import { plainText } from "./display";
+import { literalPattern } from "./match";
 import type { Path } from "./path";
 import { type Container, isContainer, type Value } from "./tree";
 
@@ -133,4 +134,14 @@ export function findNodes(root: Value, pattern: RegExp, limit: number): Path[] {
   };
   visit(root);
   return found;
+}
+
+/** What to look for among the nodes, for text that may span several, as `"n": 9,` does: it, or its rarest word. */
+export function nodeTextOf(root: Value, text: string): string {
+  const count = (part: string) => findNodes(root, literalPattern(part), 100).length;
+  if (count(text) > 0) return text;
+  const words = (text.match(/[^\s"',:[\]{}()]+/g) ?? [])
+    .slice(0, 4)
+    .map((word) => ({ word, count: count(word) || Infinity }));
+  return words.sort((a, b) => a.count - b.count)[0]?.word ?? text;
 }

@@ -1,4 +1,3 @@
-import { UNMAPPED, type XcomRow } from "../airflow/xcom";
 import { quote } from "./display";
 import { type Atom, type Container, isAtom, type Value } from "./tree";
 import { pythonBrackets, type Spelling, write } from "./write";
@@ -89,12 +88,6 @@ const PYTHON: Spelling = {
 export function pythonLiteral(value: Value): string {
   const line = write(value, PYTHON, { limit: ONE_LINE_LENGTH });
   return line.length <= ONE_LINE_LENGTH ? line : write(value, PYTHON, { indent: true });
-}
-
-/** The call with which another task of the same run reads this XCom. */
-export function pullCall({ taskId, key, mapIndex }: Pick<XcomRow, "taskId" | "key" | "mapIndex">): string {
-  const index = mapIndex === UNMAPPED ? "" : `, map_indexes=${mapIndex}`;
-  return `ti.xcom_pull(task_ids=${quote(taskId)}, key=${quote(key)}${index})`;
 }
 
 /** How Python reaches one item of a container: `["a"]`, `[0]`, `.iloc[0]` or `.name`. */

@@ -1,6 +1,4 @@
-import pLimit from "p-limit";
 import { expect, onTestFinished, test } from "vitest";
-import { currentViewer, NOBODY, OPERATOR, withViewer } from "@/lib/viewer";
 import { mockAccounts } from "@/test/support/mock-accounts";
 import { Accounts } from "./accounts";
 
@@ -82,11 +80,4 @@ test("parallel guesses cannot pass the limit, nor can one for a name that is sig
 test("a session on Airflow 3 holds no password", async () => {
   const { accounts } = await accountsOn(["a"]);
   expect(await accounts.signIn(ADMIN, "here")).toEqual({ name: "admin", credentials: { token: "token-2" } });
-});
-
-test("queued work runs for the person who queued it", async () => {
-  const queue = pLimit(1);
-  const viewers = [OPERATOR, NOBODY, undefined, OPERATOR];
-  const seen = await Promise.all(viewers.map((viewer) => withViewer(viewer, () => queue(currentViewer))));
-  expect(seen.map((viewer) => viewers.indexOf(viewer))).toEqual([0, 1, 2, 0]);
 });

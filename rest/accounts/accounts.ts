@@ -1,8 +1,7 @@
 import { createHash } from "node:crypto";
 import { LRUCache } from "lru-cache";
-import type { Credentials, Session } from "@/features/auth/session";
 import { AppError, isAppError } from "@/lib/errors";
-import type { Viewer } from "@/lib/viewer";
+import type { Credentials, Session, Viewer } from "@/lib/viewer";
 import { AirflowClient } from "../client";
 import { DEFAULT_TIMEOUT_MS, jsonBody, send } from "../http";
 import { Failures } from "./failures";
@@ -11,7 +10,7 @@ import { usesFab } from "./manager";
 import { confirmSignIn, findScope, mayReadLogs, REFUSED, signInRefused } from "./permissions";
 import { recent } from "./recent";
 
-type Account = Viewer & { client: AirflowClient };
+export type Account = Viewer & { client: AirflowClient };
 
 const IDLE_MS = 10 * 60_000;
 const SIGN_OUT_TIMEOUT_MS = 5000;

@@ -2,14 +2,13 @@ import { readFile } from "node:fs/promises";
 import path from "node:path";
 import { sql } from "drizzle-orm";
 import { allOf, bytes, nullable, num, text } from "@/db/fields";
-import { read } from "@/db/read";
 import { dagRun } from "@/db/schema/airflow";
 import { tries } from "@/db/schema/relations";
 import { type RunRef, UNMAPPED } from "@/lib/airflow/xcom";
 import { parseRecords } from "@/lib/logs/parse";
-import { getConfig } from "@/lib/settings";
 import { decodeValue } from "@/lib/values/decode";
 import { display } from "@/lib/values/display";
+import { context, read } from "../support/context";
 
 /** What a run did, in a form that can be compared between the demo and Airflow 3. */
 export interface ObservedRun {
@@ -28,7 +27,9 @@ async function printedBy(run: RunRef, taskId: string, mapIndex: number, tryNumbe
   if (tryNumber === 0) return [];
   const folders = [`dag_id=${run.dagId}`, `run_id=${run.runId}`, `task_id=${taskId}`];
   if (mapIndex !== UNMAPPED) folders.push(`map_index=${mapIndex}`);
-  const log = await readFile(path.join(getConfig().logsDir ?? "", ...folders, `attempt=${tryNumber}.log`));
+  const log = await readFile(
+    path.join(context().settings.logsDir ?? "", ...folders, `attempt=${tryNumber}.log`),
+  );
   return parseRecords(log).flatMap(({ message, origin = "", chatter }) => {
     if (message.startsWith("Task failed with exception")) return message.split("\n").slice(-1);
     return !chatter && /task\.stdout|logging_mixin|subprocess/i.test(origin) ? [message] : [];

@@ -1,20 +1,17 @@
 import { expect, test } from "vitest";
-import { read } from "@/db/read";
-import { rowAt } from "@/db/xcoms/at-position";
-import { decodeXcomId } from "@/db/xcoms/position";
-import { compareRuns } from "@/features/history/compare";
-import { diffXcoms } from "@/features/history/diff";
-import { xcomHistory } from "@/features/history/history";
+import { earliestFirst } from "@/features/history/lines";
+import { compareRuns, diffXcoms, xcomHistory } from "@/features/history/operations";
 import { sameValue } from "@/features/history/same-value";
-import { earliestFirst } from "@/features/history/types";
+import type { XcomRow } from "@/lib/airflow/models";
 import type { FixtureName } from "../airflow/record/fixtures";
+import { call, context } from "../support/context";
 import { historyPages, idsOf, rowsOf } from "../support/listing";
 import { hasLoops } from "./run";
 
 export function acrossRunsContract(name: FixtureName): void {
   test("history has the grid's rows, marks changes and names the runs without the value", async () => {
     const series = { dag: "dag_xcom", task: "ringkas", key: "return_value" };
-    const whole = await xcomHistory({ ...series, map: [], limit: 50 });
+    const whole = await call(xcomHistory, series);
     const { rows, missing } = whole;
     expect(idsOf(rows).sort()).toEqual(idsOf(await rowsOf(series)).sort());
     expect(rows).toEqual(rows.toSorted(earliestFirst).reverse());
@@ -50,37 +47,26 @@ export function acrossRunsContract(name: FixtureName): void {
       ]);
     });
 
-  test("large values are compared in the database", async () => {
+  test("large values are compared byte for byte", async () => {
     const rows = await rowsOf({ dag: "payload_sizes" });
-    const ids = [rows.find((row) => row.bytes === 298_890), rows.find((row) => row.bytes === 42)];
-    await read(async (db) => {
-      const [large, small] = await Promise.all(ids.map((row) => rowAt(db, decodeXcomId(row?.id ?? ""))));
-      if (!large || !small) throw new Error("The recording lacks a value.");
-      const unsized = { ...small, row: { ...small.row, bytesEstimated: true } };
-      expect([await sameValue(db, large, large), await sameValue(db, large, unsized)]).toEqual([true, false]);
-    });
+    const [large, small] = [298_890, 42].map((bytes) => rows.find((row) => row.bytes === bytes));
+    if (!large || !small) throw new Error("The recording lacks a value.");
+    const isSame = (row: XcomRow) =>
+      sameValue(context().source, { row: large }, { row: { ...row, bytesEstimated: true } });
+    expect(await isSame(large)).toBe(true);
+    expect(await isSame(small)).toBe(false);
   });
 
   test("a failed run is compared with the previous successful one", async () => {
-    const { missing } = await xcomHistory({
-      dag: "dag_xcom",
-      task: "ringkas",
-      key: "return_value",
-      map: [],
-      limit: 50,
-    });
-    const { run, base, differences } = await compareRuns({
-      dag: "dag_xcom",
-      run: missing[0]?.runId,
-      map: [],
-    });
+    const { missing } = await call(xcomHistory, { dag: "dag_xcom", task: "ringkas" });
+    const { run, base, differences } = await call(compareRuns, { dag: "dag_xcom", run: missing[0]?.runId });
     expect([run.state, base?.state]).toEqual(["failed", "success"]);
     expect(differences.map(({ status, before }) => [status, before?.taskId])).toEqual([
       ["changed", "baca_sensor"],
       ["removed", "ringkas"],
     ]);
     const [{ before, after } = {}] = differences;
-    const { counts, changes } = await diffXcoms(before?.id ?? "", after?.id ?? "");
+    const { counts, changes } = await call(diffXcoms, { before: before?.id, after: after?.id });
     expect(counts).toEqual({ added: 0, changed: 0, removed: JSON.parse(before?.preview ?? "").length });
     expect(changes[0]?.path).toBe("[0]");
   });

@@ -1,10 +1,10 @@
 import { beforeAll, expect, test } from "vitest";
 import { fill } from "@/bench/fill";
 import type { Plan } from "@/bench/shapes";
-import { countStorage } from "@/db/storage/count";
-import { estimateStorage } from "@/db/storage/estimate";
+import { storage } from "@/features/storage/operations";
 import type { CountStep } from "@/lib/airflow/storage";
-import { configure, withFixture } from "../support/in-process";
+import { call, configure, context } from "../support/context";
+import { withFixture } from "../support/in-process";
 
 const RUNS = 3000;
 const WIDTHS = [20, 2];
@@ -26,18 +26,24 @@ beforeAll(async () => {
   configure({ databaseUrl });
 });
 
+async function* count(signal?: AbortSignal) {
+  yield* context(signal).source.fast.countStorage?.() ?? [];
+}
+
 test("a larger table is estimated from a part of it, and says so", async () => {
-  const { estimated, counted, dags } = await estimateStorage();
-  expect([estimated, counted.runs < RUNS / 2]).toEqual([true, true]);
+  const { estimated, counted, dags } = await call(storage);
+  expect(estimated).toBe(true);
+  expect(counted.runs).toBeLessThan(RUNS / 2);
   const rows = dags.find((dag) => dag.dagId === "zz_wide")?.rows ?? 0;
   expect(Math.abs(rows / 30_000 - 1)).toBeLessThan(0.2);
 });
 
 test("the exact count reports its progress and ends with every row", async () => {
   const steps: CountStep[] = [];
-  for await (const step of countStorage()) steps.push(step);
+  for await (const step of count()) steps.push(step);
   const progress = steps.flatMap((step) => ("progress" in step ? [step.progress] : []));
-  expect([progress.length > 3, progress]).toEqual([true, progress.toSorted((a, b) => a - b)]);
+  expect(progress.length).toBeGreaterThan(3);
+  expect(progress).toEqual(progress.toSorted((a, b) => a - b));
   expect(steps.at(-1)).toMatchObject({
     report: {
       estimated: false,
@@ -51,7 +57,7 @@ test("the exact count reports its progress and ends with every row", async () =>
 
 test("a cancelled count reads no further", async () => {
   const user = new AbortController();
-  const steps = countStorage(user.signal);
+  const steps = count(user.signal);
   await steps.next();
   user.abort();
   await expect(steps.next()).rejects.toMatchObject({ code: "cancelled" });

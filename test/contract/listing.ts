@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
-import { findXcom } from "@/db/queries/find-xcom";
-import { countXcoms } from "@/db/xcoms/count";
-import { suggestNames } from "@/db/xcoms/suggest";
+import { countXcoms, suggest } from "@/features/grid/operations";
+import { xcomRow } from "@/features/value/operations";
 import { type NameField, SORT_COLUMNS } from "@/lib/airflow/filter";
-import type { XcomRow } from "@/lib/airflow/xcom";
+import type { XcomRow } from "@/lib/airflow/models";
 import type { ParamChanges } from "@/lib/url";
 import { type ExpectedXcom, type FixtureName, readExpected } from "../airflow/record/fixtures";
-import { idsOf, pagesOf, requestOf, rowsOf } from "../support/listing";
+import { call } from "../support/context";
+import { idsOf, pagesOf, rowsOf } from "../support/listing";
 
 const identity = (row: XcomRow | ExpectedXcom) =>
   JSON.stringify([
@@ -86,14 +86,14 @@ export function listingContract(name: FixtureName): void {
 
   test("finds every row by its id", async () => {
     for (const row of await rowsOf({ tries: "all", dag: ["awkward_values", "looping", "fan_out"] }))
-      expect(await findXcom(row.id)).toEqual(row);
+      expect(await call(xcomRow, { id: row.id })).toEqual(row);
   });
 
   test.each(FILTERS)("filters and counts by %j", async (params, wanted) => {
     const expected = (await rowsOf()).filter(wanted);
     expect(expected.length).toBeGreaterThan(0);
     expect(idsOf(await rowsOf({ ...params, limit: 9 }))).toEqual(idsOf(expected));
-    expect(await countXcoms(requestOf(params).filter)).toEqual({ count: expected.length, accuracy: "exact" });
+    expect(await call(countXcoms, params)).toEqual({ count: expected.length, accuracy: "exact" });
   });
 
   test("filters by the time pushed, and by names that match nothing", async () => {
@@ -131,19 +131,19 @@ export function listingContract(name: FixtureName): void {
   });
 
   test("suggests names that the other filters leave", async () => {
-    const suggest = (field: NameField, typed: string, params: ParamChanges = {}) =>
-      suggestNames(requestOf(params).filter, field, typed);
-    expect(await suggest("dag", "XCOM")).toEqual({
+    const suggested = (field: NameField, typed: string, params: ParamChanges = {}) =>
+      call(suggest, { ...params, field, text: typed });
+    expect(await suggested("dag", "XCOM")).toEqual({
       names: ["01_xcoms", "02_xcom", "dag_xcom"],
       complete: true,
     });
-    expect((await suggest("task", "", { dag: "dag_xcom" })).names).toEqual(["baca_sensor", "ringkas"]);
-    expect((await suggest("dag", "", { key: "hello" })).names).toEqual(["01_xcoms"]);
-    expect((await suggest("run", "mpty", { task: "baca_sensor" })).names).toEqual(["empty_list"]);
-    expect((await suggest("key", "big_int", { dag: "awkward_values" })).names).toEqual([
+    expect((await suggested("task", "", { dag: "dag_xcom" })).names).toEqual(["baca_sensor", "ringkas"]);
+    expect((await suggested("dag", "", { key: "hello" })).names).toEqual(["01_xcoms"]);
+    expect((await suggested("run", "mpty", { task: "baca_sensor" })).names).toEqual(["empty_list"]);
+    expect((await suggested("key", "big_int", { dag: "awkward_values" })).names).toEqual([
       "big_int",
       "big_int_nested",
     ]);
-    expect(await suggest("key", "")).toMatchObject({ names: { length: 20 }, complete: false });
+    expect(await suggested("key", "")).toMatchObject({ names: { length: 20 }, complete: false });
   });
 }

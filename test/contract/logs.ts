@@ -1,26 +1,28 @@
 import { appendFile } from "node:fs/promises";
-import { expect, onTestFinished, test } from "vitest";
-import { GET as download } from "@/app/api/logs/download/route";
-import { GET as getLog } from "@/app/api/logs/route";
-import { GET as search } from "@/app/api/logs/search/route";
-import { GET as getRun } from "@/app/api/run/route";
-import { GET as getForm } from "@/app/api/trigger/form/route";
-import { GET as listXcoms } from "@/app/api/xcoms/route";
-import { runWithTasks } from "@/db/queries/run-with-tasks";
-import type { DagForm } from "@/features/trigger/form";
-import type { LogPage } from "@/lib/logs/types";
-import { getConfig } from "@/lib/settings";
+import { expect, test } from "vitest";
+import { answerRequest } from "@/features/api/http";
+import type { LogPage } from "@/features/logs/models";
+import { readLog } from "@/features/logs/operations";
+import { runProgress } from "@/features/run/operations";
+import { dagForm } from "@/features/trigger/operations";
+import type { Context } from "@/lib/operations/operation";
 import { type ParamChanges, withParams } from "@/lib/url";
-import { OPERATOR, withViewer } from "@/lib/viewer";
+import { OPERATOR } from "@/lib/viewer";
+import { AirflowClient } from "@/rest/client";
+import { restControl } from "@/rest/control";
 import type { FixtureName } from "../airflow/record/fixtures";
-import { mockAirflow } from "../support/mock-airflow";
+import { asViewer, call, context } from "../support/context";
+import { pageOf } from "../support/listing";
 
 const run = "manual__2026-11-01T00:00:00+00:00";
 
-const call = (handler: typeof getLog, params: ParamChanges) =>
-  handler(new Request(withParams("http://127.0.0.1/", { run, ...params })), { params: Promise.resolve({}) });
-const log = async (dag: string, task: string, params: ParamChanges = {}): Promise<LogPage> =>
-  (await call(getLog, { dag, task, ...params })).json();
+const request = (path: string, params: ParamChanges, changes: Partial<Context> = {}) =>
+  answerRequest(new Request(withParams(`http://127.0.0.1/api${path}`, { run, ...params })), {
+    ...context(),
+    ...changes,
+  });
+const log = (dag: string, task: string, params: ParamChanges = {}) =>
+  call(readLog, { run, dag, task, ...params });
 const said = ({ lines }: LogPage) =>
   lines.filter((line) => !line.chatter && !line.group).map((line) => line.message);
 
@@ -36,7 +38,7 @@ export function logsContract(name: FixtureName): void {
 
   test("has a log for every task that ran", async () => {
     for (const dagId of ["fan_out", "flow_shapes", ...(/^3\.4-(?!upgraded)/.test(name) ? ["looping"] : [])]) {
-      const { tasks } = await runWithTasks({ dagId, runId: run });
+      const { tasks } = await call(runProgress, { dag: dagId, run });
       const ran = tasks.filter(({ state, operator }) => state === "success" && operator !== "EmptyOperator");
       const pages = [];
       for (const task of ran)
@@ -48,7 +50,7 @@ export function logsContract(name: FixtureName): void {
   });
 
   test("gives each try", async () => {
-    const { tasks } = await runWithTasks({ dagId: "fan_out", runId: run });
+    const { tasks } = await call(runProgress, { dag: "fan_out", run });
     const retried = tasks.find((task) => task.tryNumber === 2)?.taskId ?? "";
     const latest = await log("fan_out", retried);
     expect(latest).toMatchObject({
@@ -83,8 +85,8 @@ export function logsContract(name: FixtureName): void {
   });
 
   test("says that `airflow dags test` writes no log", async () => {
-    const { rows } = await (await call(listXcoms, { dag: "dag_xcom", run: null })).json();
-    const { runId } = rows.find((row: { logicalDate?: string }) => row.logicalDate?.startsWith("2026-11-04"));
+    const { rows } = await pageOf({ dag: "dag_xcom" });
+    const runId = rows.find((row) => row.logicalDate?.startsWith("2026-11-04"))?.runId;
     expect((await log("dag_xcom", "ringkas", { run: runId })).missing?.message).toMatch(
       /dags test.*write no log file/,
     );
@@ -94,17 +96,19 @@ export function logsContract(name: FixtureName): void {
     const params = { dag: "value_types", task: "read_values" };
     await appendFile((await log(params.dag, params.task)).source?.location ?? "", "got made-up-password\n");
     const seen = async (reveal?: number) => ({
-      window: (await (await call(getLog, { ...params, reveal })).text()).includes("made-up"),
-      download: (await (await call(download, { ...params, reveal })).text()).includes("made-up"),
-      search: (await (await call(search, { ...params, reveal, find: "made-up" })).json()).matches.length > 0,
+      window: (await (await request("/logs", { ...params, reveal })).text()).includes("made-up"),
+      download: (await (await request("/logs/download", { ...params, reveal })).text()).includes("made-up"),
+      search:
+        (await (await request("/logs/search", { ...params, reveal, find: "made-up" })).json()).matches
+          .length > 0,
     });
     expect(await seen()).toEqual({ window: false, download: false, search: false });
     const withoutXcoms = {
       ...OPERATOR,
       scope: async () => ({ dags: [params.dag], xcoms: [], everyDag: false }),
     };
-    expect(await withViewer(withoutXcoms, seen)).toEqual({ window: false, download: false, search: false });
-    const { source } = await withViewer(withoutXcoms, () => log(params.dag, params.task));
+    expect(await asViewer(withoutXcoms, seen)).toEqual({ window: false, download: false, search: false });
+    const { source } = await asViewer(withoutXcoms, () => log(params.dag, params.task));
     expect(source?.location).toMatch(/^dag_id=value_types\//);
     expect(await seen(1)).toEqual({ window: true, download: true, search: true });
   });
@@ -118,7 +122,7 @@ export function logsContract(name: FixtureName): void {
     [{ map_index: 1 }, 400, /no parameter "map_index". Did you mean "map"/],
     [{ task: null }, 400, /"task": it is required/],
   ])("refuses %j", async (params, status, message) => {
-    const response = await call(getLog, { dag: "dag_xcom", task: "ringkas", ...params });
+    const response = await request("/logs", { dag: "dag_xcom", task: "ringkas", ...params });
     expect([response.status, (await response.json()).error.message]).toEqual([
       status,
       expect.stringMatching(message),
@@ -126,19 +130,13 @@ export function logsContract(name: FixtureName): void {
   });
 
   test("finds a run whose id lost its plus sign in an address", async () => {
-    const response = await call(getRun, { dag: "dag_xcom", run: run.replace("+", " ") });
+    const response = await request("/run", { dag: "dag_xcom", run: run.replace("+", " ") });
     expect(await response.json()).toMatchObject({ runId: run, state: "success" });
   });
 
   test("builds the trigger form from the DAG and from an earlier conf", async () => {
-    const config = getConfig();
-    const mock = await mockAirflow("3.1.8");
-    config.airflow = mock.access;
-    onTestFinished(async () => {
-      Object.assign(config, { airflow: undefined, readOnly: false });
-      await mock.stop();
-    });
-    const form = async (params: ParamChanges): Promise<DagForm> => (await call(getForm, params)).json();
+    const airflow = restControl(new AirflowClient({ url: "http://127.0.0.1:1" }));
+    const form = (params: ParamChanges) => call(dagForm, { run, ...params }, { airflow });
     const fresh = await form({ dag: "value_types", run: null });
     expect(fresh.conf).toContain('"big_integer": 9007199254740993');
     expect(fresh.fields[0]).toMatchObject({
@@ -152,7 +150,7 @@ export function logsContract(name: FixtureName): void {
 
     expect(await form({ dag: "awkward_logs", run: run.replace("+", " ") })).toEqual(again);
 
-    config.readOnly = true;
-    expect((await call(getForm, { dag: "value_types" })).status).toBe(403);
+    const settings = { ...context().settings, readOnly: true };
+    expect((await request("/trigger/form", { dag: "value_types" }, { airflow, settings })).status).toBe(403);
   });
 }

@@ -1,15 +1,15 @@
 /** The recorded fixtures fit in one batch of runs. This grows them until every way of finding runs is taken. */
-import { beforeAll, describe, expect, test } from "vitest";
+
+import { beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { fill } from "@/bench/fill";
 import type { Plan } from "@/bench/shapes";
-import { read } from "@/db/read";
-import { countXcoms } from "@/db/xcoms/count";
-import type { Cursor } from "@/db/xcoms/position";
-import { scanRows } from "@/db/xcoms/scan";
-import { suggestNames } from "@/db/xcoms/suggest";
+import { countXcoms, suggest } from "@/features/grid/operations";
+import { exactly, NO_FILTER } from "@/lib/airflow/filter";
+import type { Start } from "@/lib/source";
 import type { ParamChanges } from "@/lib/url";
-import { configure, withFixture } from "../support/in-process";
-import { historyPages, pagesOf, requestOf } from "../support/listing";
+import { call, configure, context } from "../support/context";
+import { withFixture } from "../support/in-process";
+import { historyPages, pagesOf } from "../support/listing";
 
 const RUNS = 7000;
 const kinds = ["common", "scarce", "ancient"].map((name) => [
@@ -51,7 +51,7 @@ describe.each(["3.1-postgres", "3.4-sqlite"])("%s with thousands of runs", (name
   beforeAll(async () => {
     const { databaseUrl, embedded } = fixture();
     await fill(databaseUrl, { kinds, runs: [...runs, ...BACKFILLED] }, embedded);
-    configure({ databaseUrl, demo: embedded });
+    configure({ databaseUrl, embedded });
   });
 
   test.each(CASES)("finds exactly the rows of %j, both ways", async (params, wanted) => {
@@ -67,19 +67,21 @@ describe.each(["3.1-postgres", "3.4-sqlite"])("%s with thousands of runs", (name
       ? await pagesOf({ ...params, limit: 30, cursor: last.previous }, "previous")
       : [];
     expect(runIds([...back, ...(last ? [last] : [])])).toEqual(expected);
-    const { count, accuracy } = await countXcoms(requestOf(params).filter);
-    expect(accuracy === "exact" ? count : Math.max(count, expected.length)).toBe(expected.length);
+    // Its time limit is held still, so that a slow machine cannot turn the count into a lower bound.
+    vi.spyOn(performance, "now").mockReturnValue(0);
+    onTestFinished(() => void vi.restoreAllMocks());
+    expect(await call(countXcoms, params)).toEqual({ count: expected.length, accuracy: "exact" });
   });
 
   test("a scan that runs out of time after every batch still loses nothing", async () => {
-    const { filter } = requestOf({ key: "scarce_key" });
+    const filter = { ...NO_FILTER, key: exactly("scarce_key") };
     const found: string[] = [];
-    let from: Cursor | undefined;
+    let from: Start | undefined;
     let steps = 0;
     do {
-      const step = await read((db) => scanRows(db, { filter, from, limit: 1000, deadline: 0 }));
+      const step = await context().source.scan({ filter, from, limit: 1000, deadline: 0 });
       found.push(...step.found.map(({ row }) => row.runId));
-      from = step.resume;
+      from = step.resume && { place: step.resume, backward: false };
       steps++;
     } while (from);
     expect(steps).toBeGreaterThan(10);
@@ -109,9 +111,8 @@ describe.each(["3.1-postgres", "3.4-sqlite"])("%s with thousands of runs", (name
   });
 
   test("suggests names that were last used long ago", async () => {
-    const { filter } = requestOf({});
-    expect((await suggestNames(filter, "dag", "zz_d")).names).toEqual(["zz_dormant"]);
-    expect((await suggestNames(filter, "task", "ancient")).names).toEqual(["ancient_task"]);
-    expect((await suggestNames(filter, "key", "ancient")).names).toEqual(["ancient_key"]);
+    expect((await call(suggest, { field: "dag", text: "zz_d" })).names).toEqual(["zz_dormant"]);
+    expect((await call(suggest, { field: "task", text: "ancient" })).names).toEqual(["ancient_task"]);
+    expect((await call(suggest, { field: "key", text: "ancient" })).names).toEqual(["ancient_key"]);
   });
 });

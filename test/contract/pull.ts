@@ -1,25 +1,15 @@
-import { expect, onTestFinished, test } from "vitest";
-import { inferredVersion } from "@/db/about";
-import type { FindingCode } from "@/features/pull/answer";
-import { findCaller, pullFacts } from "@/features/pull/facts";
-import { callOf, parsePullQuery } from "@/features/pull/request";
-import { testPull } from "@/features/pull/test-pull";
-import { parseTaskQuery } from "@/features/run/request";
-import { getConfig } from "@/lib/settings";
-import { type ParamChanges, withParams } from "@/lib/url";
-import { OPERATOR, withViewer } from "@/lib/viewer";
+import { expect, test } from "vitest";
+import type { Finding } from "@/features/pull/models";
+import { testPull } from "@/features/pull/operations";
+import type { Context } from "@/lib/operations/operation";
+import type { ParamChanges } from "@/lib/url";
+import { OPERATOR } from "@/lib/viewer";
 import type { FixtureName } from "../airflow/record/fixtures";
+import { asViewer, call, context } from "../support/context";
 import { hasLoops, recordedRun } from "./run";
 
-async function pullAnswer(query: ParamChanges) {
-  const params = new URLSearchParams(withParams("", query));
-  const caller = await findCaller(parseTaskQuery(params));
-  const call = callOf(parsePullQuery(params), caller.mapIndex);
-  return testPull(await inferredVersion(), caller, call, pullFacts(caller));
-}
-
 /** The caller, the call's arguments, the reason, and what the suggested call returns. */
-const REASONS: [string, string, FindingCode, string?][] = [
+const REASONS: [string, string, Finding["code"], string?][] = [
   ["fan_out publish", "'summarise', key='Count'", "key_near_miss", "2"],
   ["fan_out publish", "'sumarise', key='highest'", "task_near_miss", "33"],
   ["fan_out publish", "'nobody', key='highest'", "no_such_task", "33"],
@@ -45,9 +35,13 @@ const REASONS: [string, string, FindingCode, string?][] = [
 
 export function pullContract(name: FixtureName): void {
   const onAirflow2 = name.startsWith("2");
-  const pull = (caller: string, args: string, more: ParamChanges = {}) => {
+  const pull = (caller: string, args: string, more: ParamChanges = {}, changes?: Partial<Context>) => {
     const [dag = "", task] = caller.split(" ");
-    return pullAnswer({ dag, run: recordedRun(name, dag).runId, task, call: `xcom_pull(${args})`, ...more });
+    return call(
+      testPull,
+      { dag, run: recordedRun(name, dag).runId, task, call: `xcom_pull(${args})`, ...more },
+      changes,
+    );
   };
 
   test.each(REASONS)("tells %s why xcom_pull(%s) is None: %s", async (caller, args, code, repaired) => {
@@ -60,11 +54,8 @@ export function pullContract(name: FixtureName): void {
   });
 
   test("says that a task returned None only where its log does", async () => {
-    const config = getConfig();
-    const { logsDir } = config;
-    onTestFinished(() => void Object.assign(config, { logsDir }));
-    config.logsDir = undefined;
-    const { findings, reason } = await pull("pull_options pull_by_key", "'sender1'");
+    const settings = { ...context().settings, logsDir: undefined };
+    const { findings, reason } = await pull("pull_options pull_by_key", "'sender1'", {}, { settings });
     expect([findings[0]?.code, reason]).toEqual(["no_result", expect.stringContaining("not known")]);
   });
 
@@ -126,7 +117,7 @@ export function pullContract(name: FixtureName): void {
       ...OPERATOR,
       scope: async () => ({ everyDag: true, dags: "all" as const, xcoms: ["fan_out"] }),
     };
-    await withViewer(viewer, async () => {
+    await asViewer(viewer, async () => {
       expect((await pull("fan_out publish", "'summarise', key='count'")).returns.text).toBe("2");
       expect((await pull("fan_out publish", "'settings', key='region'")).reason).not.toContain("flow_shapes");
       await expect(pull("flow_shapes templated", "'settings'")).rejects.toThrow("shows you no XComs");

@@ -1,9 +1,11 @@
 /** Puts the XComs that real `xcom_pull` calls saw into Airflow's tables, and makes the same calls on them. */
+
 import { randomUUID } from "node:crypto";
 import { describe, test } from "vitest";
 import { findCaller } from "@/features/pull/facts";
 import { pullLookup } from "@/features/pull/lookup";
 import { expectRecordedAnswers, type Recording, readRecording } from "@/lib/pull/fixtures/recording";
+import { context } from "../support/context";
 import { execute } from "../support/fixtures";
 import { withFixture } from "../support/in-process";
 
@@ -65,7 +67,13 @@ describe.each([
     const runIds = [...new Set(recording.calls.map(({ runId }) => runId))];
     const lookups = new Map<string, ReturnType<typeof pullLookup>>();
     for (const runId of runIds)
-      lookups.set(runId, pullLookup(await findCaller({ dagId: "pull_calls", runId, taskId: "caller" })));
+      lookups.set(
+        runId,
+        pullLookup(
+          context().source,
+          await findCaller(context().source, { dagId: "pull_calls", runId, taskId: "caller" }),
+        ),
+      );
     await expectRecordedAnswers(version, ({ runId }) => lookups.get(runId) as ReturnType<typeof pullLookup>);
   });
 });

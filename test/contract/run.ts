@@ -1,11 +1,9 @@
 import { expect, test } from "vitest";
-import { listDags } from "@/db/dags";
-import { maskedRunConf } from "@/db/queries/masked-conf";
-import { runFlow } from "@/db/queries/run-flow";
-import { listRuns } from "@/db/runs/list";
-import { taskDetail } from "@/features/run/task-detail";
+import { listDags, listRuns, runConf, runFlow, runTask } from "@/features/run/operations";
 import type { RunAddress } from "@/lib/links";
+import { addressParams } from "@/lib/links";
 import { type FixtureName, readExpected } from "../airflow/record/fixtures";
+import { call } from "../support/context";
 
 /** The first recorded run of a DAG. */
 export function recordedRun(name: FixtureName, dagId: string) {
@@ -18,11 +16,11 @@ export const hasLoops = (name: FixtureName) =>
 
 export function runContract(name: FixtureName): void {
   const edgesOf = async (dagId: string) =>
-    (await runFlow(recordedRun(name, dagId))).edges
+    (await call(runFlow, addressParams(recordedRun(name, dagId)))).edges
       .map(({ from, to, labels }) => `${from} > ${to}: ${labels}`)
       .sort();
   const detailOf = (dagId: string, taskId: string, instance: Partial<RunAddress> = {}) =>
-    taskDetail({ ...recordedRun(name, dagId), ...instance, taskId });
+    call(runTask, addressParams({ ...recordedRun(name, dagId), ...instance, taskId }));
 
   test("reads every form of reference as an edge", async () => {
     expect(await edgesOf("flow_shapes")).toEqual([
@@ -48,7 +46,7 @@ export function runContract(name: FixtureName): void {
   });
 
   test("folds a mapped task and finds its gap", async () => {
-    const { tasks, source } = await runFlow(recordedRun(name, "fan_out"));
+    const { tasks, source } = await call(runFlow, addressParams(recordedRun(name, "fan_out")));
     expect(source).toMatch(
       name.startsWith("2") ? /latest/ : name.includes("upgraded") ? /ran|latest/ : /ran/,
     );
@@ -87,26 +85,29 @@ export function runContract(name: FixtureName): void {
   });
 
   test("shows no secret in any run's graph or conf", async () => {
-    const { rows } = await listRuns({ limit: 500 });
+    const { rows } = await call(listRuns, { limit: 500 });
     for (const run of rows) {
-      const shown = JSON.stringify([await runFlow(run), await maskedRunConf(run)]);
+      const shown = JSON.stringify([
+        await call(runFlow, addressParams(run)),
+        await call(runConf, addressParams(run)),
+      ]);
       expect(shown).toContain(run.runId);
       expect(shown).not.toContain("made-up-");
     }
   });
 
   test("lists runs by DAG and state, page by page", async () => {
-    const all = await listRuns({ limit: 500 });
+    const all = await call(listRuns, { limit: 500 });
     const current = readExpected(name).xcoms.filter((xcom) => xcom.current !== false);
     for (const { dagId, runId, xcoms } of all.rows)
       expect(xcoms).toBe(current.filter((xcom) => xcom.dagId === dagId && xcom.runId === runId).length);
-    const first = await listRuns({ limit: 4 });
-    const second = await listRuns({ limit: 4, cursor: first.next ?? 0 });
+    const first = await call(listRuns, { limit: 4 });
+    const second = await call(listRuns, { limit: 4, cursor: first.next });
     expect([...first.rows, ...second.rows]).toEqual(all.rows.slice(0, 8));
-    const failed = await listRuns({ limit: 50, state: "failed", dag_has: "G_XC" });
+    const failed = await call(listRuns, { limit: 50, state: "failed", dag_has: "G_XC" });
     expect(failed.rows.map(({ runId }) => runId)).toEqual(["empty_list"]);
     expect(
-      (await listDags({ dag_has: "XCOM", dag_after: "01_xcoms" })).rows.map(({ dagId }) => dagId),
+      (await call(listDags, { dag_has: "XCOM", dag_after: "01_xcoms" })).rows.map(({ dagId }) => dagId),
     ).toEqual(["02_xcom", "dag_xcom"]);
   });
 
@@ -115,7 +116,7 @@ export function runContract(name: FixtureName): void {
     expect(await edgesOf("looping")).toContain(
       "mapped_body.batches > mapped_body.scale: expand return_value",
     );
-    const { tasks } = await runFlow(recordedRun(name, "looping"));
+    const { tasks } = await call(runFlow, addressParams(recordedRun(name, "looping")));
     expect(tasks.find(({ taskId }) => taskId === "refine.step")).toMatchObject({
       lastIndex: -1,
       iterations: { first: 1, last: 3 },

@@ -1,34 +1,26 @@
-import { text as textOf } from "node:stream/consumers";
 import { getTableName, is, sql } from "drizzle-orm";
 import { PgTable, pgTable } from "drizzle-orm/pg-core";
-import { expect, onTestFinished, test } from "vitest";
-import { listDags } from "@/db/dags";
+import { expect, test } from "vitest";
+import { countDags } from "@/db/dags";
 import { num } from "@/db/fields";
-import { countDags } from "@/db/queries/count-dags";
-import { runFlow } from "@/db/queries/run-flow";
-import { runWithTasks } from "@/db/queries/run-with-tasks";
-import { read } from "@/db/read";
-import { listRuns } from "@/db/runs/list";
-import { taskLogFacts } from "@/db/runs/tries";
 import * as tables from "@/db/schema/airflow";
 import * as tables34 from "@/db/schema/airflow34";
-import { estimateStorage } from "@/db/storage/estimate";
-import { countXcoms } from "@/db/xcoms/count";
-import { suggestNames } from "@/db/xcoms/suggest";
-import { streamStoredValue } from "@/db/xcoms/value";
-import { exportXcoms } from "@/features/grid/export";
-import { taskDetail } from "@/features/run/task-detail";
-import { NO_FILTER } from "@/lib/airflow/filter";
-import { getConfig } from "@/lib/settings";
-import { type DagSet, includes, NOBODY, OPERATOR, withViewer } from "@/lib/viewer";
-import { requestOf, rowsOf } from "../support/listing";
+import { countXcoms, exportXcoms, suggest } from "@/features/grid/operations";
+import { findInLog, readLog, wholeLog } from "@/features/logs/operations";
+import { listDags, listRuns, runFlow, runProgress, runTask } from "@/features/run/operations";
+import { storage } from "@/features/storage/operations";
+import { downloadXcom } from "@/features/value/operations";
+import type { Operation } from "@/lib/operations/operation";
+import { type DagSet, includes, NOBODY, OPERATOR, SIGNED_OUT } from "@/lib/viewer";
+import { asViewer, call, downloaded, read } from "../support/context";
+import { rowsOf } from "../support/listing";
 
 const OWN = ["fan_out", "payload_sizes"];
 const AWKWARD_NAMES = ['a","dag_xcom', "b\\", "c'?$1", "한"];
 const runId = "manual__2026-11-01T00:00:00+00:00";
 
 const seeing = <T>(dags: DagSet, xcoms: DagSet, work: () => T) =>
-  withViewer(
+  asViewer(
     {
       scope: async () => ({ dags, xcoms, everyDag: dags === "all" }),
       mayReadLogs: async (id) => id === "fan_out",
@@ -46,7 +38,7 @@ const rowsIn = (from: PgTable | string) =>
 /** As under an auth manager that decides by DAG: only what is asked for is granted, and only for that read. */
 function askingEach<T>(allowed: string[], work: () => T): T {
   const scope = async (needed: DagSet) => {
-    const listed = (await withViewer(OPERATOR, () => listDags({}))).rows.map(({ dagId }) => dagId);
+    const listed = (await asViewer(OPERATOR, () => call(listDags, {}))).rows.map(({ dagId }) => dagId);
     const dags = allowed.filter((dagId) => includes(needed, dagId));
     return {
       dags,
@@ -55,26 +47,26 @@ function askingEach<T>(allowed: string[], work: () => T): T {
       everyDag: false,
     };
   };
-  return withViewer({ scope, mayReadLogs: async () => true }, work);
+  return asViewer({ scope, mayReadLogs: async () => true }, work);
 }
 
 export function scopeContract(): void {
   test("asking about each DAG as it turns up gives what knowing them all gives", async () => {
     const [row] = await rowsOf({ dag: "fan_out" });
     const [hidden] = await rowsOf({ dag: "dag_xcom" });
-    const run = { dagId: "fan_out", runId };
+    const run = { dag: "fan_out", run: runId };
     const requests = [
       () => rowsOf({ limit: 7 }),
       () => rowsOf({ q: "1" }),
       () => rowsOf({ sort: "key" }),
-      () => suggestNames(NO_FILTER, "dag", ""),
-      () => suggestNames(NO_FILTER, "task", ""),
-      () => listDags({}),
-      () => listRuns({ limit: 50 }),
-      () => runFlow(run),
-      () => taskDetail({ ...run, taskId: row?.taskId ?? "" }),
-      () => textOf(streamStoredValue(row?.id ?? "")),
-      () => textOf(streamStoredValue(hidden?.id ?? "")).catch((error) => error.code),
+      () => call(suggest, { field: "dag" }),
+      () => call(suggest, { field: "task" }),
+      () => call(listDags, {}),
+      () => call(listRuns, { limit: 50 }),
+      () => call(runFlow, run),
+      () => call(runTask, { ...run, task: row?.taskId }),
+      () => downloaded(downloadXcom, { id: row?.id }),
+      () => downloaded(downloadXcom, { id: hidden?.id }).catch((error) => error.code),
     ];
     for (const request of requests)
       expect(await askingEach<unknown>(OWN, request), String(request)).toEqual(
@@ -89,33 +81,33 @@ export function scopeContract(): void {
       expect(expected.length, JSON.stringify(filter)).toBeGreaterThan(0);
       expect(await limited(() => rowsOf(filter))).toEqual(expected);
     }
-    expect(await limited(() => textOf(exportXcoms(requestOf({}), "csv")))).toBe(
-      await textOf(exportXcoms(requestOf({ dag: OWN }), "csv")),
+    expect(await limited(() => downloaded(exportXcoms, {}))).toBe(
+      await downloaded(exportXcoms, { dag: OWN }),
     );
     const count = (await rowsOf({ dag: OWN })).length;
-    expect(await limited(() => countXcoms(NO_FILTER))).toEqual({ count, accuracy: "exact" });
-    expect((await limited(() => suggestNames(NO_FILTER, "dag", ""))).names).toEqual(OWN);
-    const storage = await limited(estimateStorage);
-    expect([storage.dags.map((dag) => dag.dagId).sort(), storage.diskBytes]).toEqual([OWN, null]);
+    expect(await limited(() => call(countXcoms))).toEqual({ count, accuracy: "exact" });
+    expect((await limited(() => call(suggest, { field: "dag" }))).names).toEqual(OWN);
+    const { dags, diskBytes } = await limited(() => call(storage));
+    expect([dags.map((dag) => dag.dagId).sort(), diskBytes]).toEqual([OWN, null]);
   });
 
   test("a hidden DAG's XCom, run and log cannot be had by their names", async () => {
     const [hidden] = await rowsOf({ dag: "dag_xcom" });
-    const task = { dagId: "dag_xcom", runId, taskId: "ringkas", mapIndex: -1 };
+    const task = { dag: "dag_xcom", run: runId, task: "ringkas" };
     const missing = { status: 404 };
-    await expect(limited(() => textOf(streamStoredValue(hidden?.id ?? "")))).rejects.toMatchObject(missing);
-    await expect(limited(() => runWithTasks(task))).rejects.toMatchObject(missing);
-    for (const logsOf of [undefined, "dag_xcom", "fan_out"]) {
-      const facts = seeing("all", "all", () => read((db) => taskLogFacts(db, task), { logsOf }));
-      await expect(facts).rejects.toMatchObject({ code: "logs_forbidden" });
+    await expect(limited(() => downloaded(downloadXcom, { id: hidden?.id }))).rejects.toMatchObject(missing);
+    await expect(limited(() => call(runProgress, task))).rejects.toMatchObject(missing);
+    for (const operation of [readLog, findInLog, wholeLog] as Operation[]) {
+      const log = seeing("all", "all", () => call(operation, { ...task, find: "a" }));
+      await expect(log).rejects.toMatchObject({ code: "logs_forbidden" });
     }
   });
 
   test("runs can be read without their XComs", async () => {
     expect(await seeing("all", [], () => rowsOf())).toEqual([]);
-    const { tasks } = await seeing("all", [], () => runWithTasks({ dagId: "dag_xcom", runId }));
+    const { tasks } = await seeing("all", [], () => call(runProgress, { dag: "dag_xcom", run: runId }));
     expect(tasks.map((task) => task.taskId)).toContain("ringkas");
-    expect(await countDags()).toBeGreaterThan(8);
+    expect(await read(countDags)).toBeGreaterThan(8);
   });
 
   test("every table is narrowed, however a query names it", async () => {
@@ -127,7 +119,7 @@ export function scopeContract(): void {
       const name = getTableName(table);
       if (name === "log_template" || (layout.takesTriesBack && name === "task_instance_history")) continue;
       if (layout.name === "3.4" ? before34.includes(name) : only34.test(name)) continue;
-      for (const from of [table, name]) expect(await withViewer(NOBODY, () => rowsIn(from)), name).toBe(0);
+      for (const from of [table, name]) expect(await asViewer(NOBODY, () => rowsIn(from)), name).toBe(0);
       expect(await seeing(["unknown"], ["unknown"], () => rowsIn(table)), name).toBe(0);
     }
   });
@@ -136,10 +128,6 @@ export function scopeContract(): void {
     await expect(rowsIn(pgTable("connection", {}))).rejects.toThrow(/no rule/);
     const estimate = () => read((db) => db.select({ rows: num(db.dialect.estimatedRows("dag_run")) }, sql``));
     await expect(limited(estimate)).rejects.toThrow(/seesEverything/);
-    getConfig().signIn = true;
-    onTestFinished(() => {
-      getConfig().signIn = false;
-    });
-    await expect(rowsOf()).rejects.toMatchObject({ code: "not_signed_in" });
+    await expect(asViewer(SIGNED_OUT, rowsOf)).rejects.toMatchObject({ code: "not_signed_in" });
   });
 }

@@ -1,8 +1,8 @@
-import { text } from "node:stream/consumers";
 import { expect, test } from "vitest";
-import { streamStoredValue } from "@/db/xcoms/value";
-import { exportXcoms } from "@/features/grid/export";
-import { requestOf, rowsOf } from "../support/listing";
+import { exportXcoms } from "@/features/grid/operations";
+import { downloadXcom } from "@/features/value/operations";
+import { downloaded } from "../support/context";
+import { rowsOf } from "../support/listing";
 
 const SEARCHES: [string, string[]][] = [
   ["녕하", ["korean"]],
@@ -33,14 +33,14 @@ export function searchContract(): void {
   test("searches and streams a value to its end", async () => {
     const [row, ...others] = await rowsOf({ q: "9999", dag: "payload_sizes" });
     expect([row?.bytes, others]).toEqual([298_890, []]);
-    const records = JSON.parse(await text(streamStoredValue(row?.id ?? "")));
+    const records = JSON.parse(await downloaded(downloadXcom, { id: row?.id }));
     expect([records.length, records.at(-1)]).toEqual([10_000, { suhu: 9999, lembap: 79 }]);
   });
 
   test("exports every row, exact and masked", async () => {
-    const lines = (await text(exportXcoms(requestOf({}), "jsonl"))).trimEnd().split("\n");
+    const lines = (await downloaded(exportXcoms, { format: "jsonl" })).trimEnd().split("\n");
     expect(lines.map((line) => JSON.parse(line).key)).toEqual((await rowsOf()).map((row) => row.key));
-    const csv = await text(exportXcoms(requestOf({ dag: "awkward_values" }), "csv"));
+    const csv = await downloaded(exportXcoms, { dag: "awkward_values" });
     for (const exported of [lines.join(), csv]) {
       expect(exported).toContain("-9007199254740995");
       expect(exported).not.toContain("made-up-");

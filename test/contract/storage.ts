@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { read } from "@/db/read";
-import { estimateStorage } from "@/db/storage/estimate";
 import { usageInRuns } from "@/db/storage/usage";
 import { decodeXcomId } from "@/db/xcoms/position";
+import { storage } from "@/features/storage/operations";
+import { call, read } from "../support/context";
 import { rowsOf } from "../support/listing";
 
 const sumOf = (parts: { bytes: number }[]) => parts.reduce((sum, part) => sum + part.bytes, 0);
@@ -10,7 +10,7 @@ const sumOf = (parts: { bytes: number }[]) => parts.reduce((sum, part) => sum + 
 export function storageContract(): void {
   test("a small table's storage is exact, and agrees with the grid", async () => {
     const rows = await rowsOf({ tries: "all" });
-    const { estimated, total, dags, keys, days, largest, limit } = await estimateStorage();
+    const { estimated, total, dags, keys, days, largest, limit } = await call(storage);
     expect([estimated, total.rows, total.bytes, sumOf(days)]).toEqual([
       false,
       rows.length,

@@ -1,19 +1,17 @@
 import { randomBytes } from "node:crypto";
-import { text } from "node:stream/consumers";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { closeDatabase } from "@/db/read";
-import { countStorage } from "@/db/storage/count";
-import { exportXcoms } from "@/features/grid/export";
+import { exportXcoms } from "@/features/grid/operations";
+import { context, disconnect, downloaded } from "../support/context";
 import { execute } from "../support/fixtures";
 import { withFixture } from "../support/in-process";
-import { pageOf, requestOf, rowsOf } from "../support/listing";
+import { pageOf, rowsOf } from "../support/listing";
 
 const fixture = withFixture("3.3-postgres");
 
 /** The embedded database takes one connection at a time. */
 async function store(key: string, json: string): Promise<void> {
-  await closeDatabase();
+  await disconnect();
   await execute(fixture().databaseUrl, `update xcom set value = ${json} where key = '${key}'`);
 }
 const literal = (value: unknown) => `'${JSON.stringify(value)}'`;
@@ -29,7 +27,7 @@ test.each([
 test("the largest values are ranked by their size, not by how well they compress", async () => {
   await store("korean", "to_jsonb(repeat('a', 900000))");
   await store("emoji", literal(randomBytes(200_000).toString("hex")));
-  for await (const step of countStorage()) {
+  for await (const step of context().source.fast.countStorage?.() ?? []) {
     if ("report" in step)
       expect(step.report.largest.slice(0, 2)).toMatchObject([
         { key: "korean", bytes: 900_002 },
@@ -44,6 +42,6 @@ test("a search's export leaves out a row that was too large to search", async ()
   const search = { q: "rocket", dag: "awkward_values" };
   await store("emoji", literal("rocket"));
   expect((await pageOf(search)).unsearched).toMatchObject([{ key: "korean" }]);
-  const lines = (await text(exportXcoms(requestOf(search), "jsonl"))).trimEnd().split("\n");
+  const lines = (await downloaded(exportXcoms, { ...search, format: "jsonl" })).trimEnd().split("\n");
   expect(lines.map((line) => JSON.parse(line).key)).toEqual(["emoji"]);
 });

@@ -1,10 +1,8 @@
 import { type SQL, sql } from "drizzle-orm";
 import { expect, onTestFinished, test } from "vitest";
 import { num } from "@/db/fields";
-import { databaseStatus } from "@/db/queries/database-status";
-import { read } from "@/db/read";
+import { configure, context, read } from "../support/context";
 import { createDatabase, execute } from "../support/fixtures";
-import { configure } from "../support/in-process";
 import { idsOf, pageOf, rowsOf } from "../support/listing";
 import { type DatabaseServer, freePort } from "../support/servers/process";
 import { startRelay } from "../support/servers/relay";
@@ -15,7 +13,7 @@ export const withPart = (
 ) => Object.assign(new URL(url), parts).href;
 
 export const select = (expression: SQL, signal?: AbortSignal) =>
-  read((db) => db.select({ value: num(expression) }, sql``), { signal });
+  read((db) => db.select({ value: num(expression) }, sql``), signal);
 
 export async function expectReadable(settings: Parameters<typeof configure>[0]): Promise<void> {
   configure(settings);
@@ -26,10 +24,12 @@ export async function failureOf(
   settings: Parameters<typeof configure>[0],
 ): Promise<{ code: string; message: string }> {
   configure(settings);
-  return databaseStatus().then(
-    () => expect.unreachable(),
-    (error) => error,
-  );
+  return context()
+    .source.status(true)
+    .then(
+      () => expect.unreachable(),
+      (error) => error,
+    );
 }
 
 interface Engine {

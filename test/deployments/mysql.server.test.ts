@@ -1,7 +1,8 @@
 import { sql } from "drizzle-orm";
 import { expect, test } from "vitest";
+import { configure } from "../support/context";
 import { execute } from "../support/fixtures";
-import { configure, withFixture, withServer } from "../support/in-process";
+import { withFixture, withServer } from "../support/in-process";
 import { rowsOf } from "../support/listing";
 import { startMysql } from "../support/servers/mysql";
 import { expectReadable, failureOf, select, serverTests } from "./any-server";

@@ -4,10 +4,10 @@ import { join } from "node:path";
 import { sql } from "drizzle-orm";
 import postgres from "postgres";
 import { expect, onTestFinished, test } from "vitest";
-import { databaseStatus } from "@/db/queries/database-status";
-import { findXcom } from "@/db/queries/find-xcom";
+import { xcomRow } from "@/features/value/operations";
+import { call, configure, context, read } from "../support/context";
 import { execute, loadDump, openFixture } from "../support/fixtures";
-import { configure, withFixture, withServer } from "../support/in-process";
+import { withFixture, withServer } from "../support/in-process";
 import { rowsOf } from "../support/listing";
 import { startPgBouncer } from "../support/servers/pgbouncer";
 import { startPostgres } from "../support/servers/postgres";
@@ -149,10 +149,10 @@ test("notices each upgrade without a restart, keeps links working, and refuses a
   };
   await expectReadable({ databaseUrl: url });
   const linked = (await become("3.3-postgres")).at(-1);
-  expect((await databaseStatus()).layout).toBe("3.0-3.3");
+  expect((await read(async (db) => db.layout)).name).toBe("3.0-3.3");
   await become("3.4-upgraded-postgres");
-  expect((await databaseStatus()).layout).toBe("3.4");
-  expect((await findXcom(linked?.id ?? "")).preview).toBe(linked?.preview);
+  expect((await context().source.about()).hasLoops).toBe(true);
+  expect((await call(xcomRow, { id: linked?.id })).preview).toBe(linked?.preview);
 
   await execute(url, "alter table xcom_v2 rename column value to payload");
   await expect(rowsOf()).rejects.toMatchObject({ code: "unknown_layout" });

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { getJson } from "@/bench/measure";
-import type { XcomPage } from "@/features/grid/page";
+import type { XcomPage } from "@/features/grid/models";
 import { withParams } from "@/lib/url";
 import { openFixture } from "../support/fixtures";
 import { startProduct } from "../support/product";
@@ -53,7 +53,7 @@ test.each([
       // The forms for triggering and editing need Airflow's API.
       if (!route.startsWith("GET ") || /\/(trigger|draft)/.test(route)) continue;
       const response = await fetch(
-        withParams(product.url + route.slice("GET ".length).replace("[id]", id), query),
+        withParams(product.url + route.slice("GET ".length).replace("{id}", id), query),
       );
       expect(await response.text(), route).toMatch(shows);
     }

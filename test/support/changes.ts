@@ -1,6 +1,6 @@
-import type { ChangeResult, Draft } from "@/features/edit/types";
-import type { XcomRow } from "@/lib/airflow/xcom";
-import type { Problem } from "@/lib/errors";
+import type { ChangeResult, Draft } from "@/features/edit/models";
+import type { XcomRow } from "@/lib/airflow/models";
+import type { Problem } from "@/lib/problem";
 import { type ParamChanges, withParams } from "@/lib/url";
 
 type Answer = Partial<ChangeResult> & { error?: Problem };

@@ -6,6 +6,8 @@ import { gunzipSync } from "node:zlib";
 import Database from "libsql";
 import { createConnection } from "mysql2/promise";
 import postgres from "postgres";
+import type { ServerAddress } from "@/db/database-url";
+import { parseDatabaseUrl } from "@/db/database-url";
 import { startEmbeddedPostgres } from "@/demo/embedded-postgres";
 import { type DatabaseServer, ROOT, run } from "./servers/process";
 
@@ -33,18 +35,10 @@ export async function execute(url: string, statements: string): Promise<void> {
     const connection = await createConnection({ uri: url, multipleStatements: true });
     await connection.query(statements).finally(() => connection.end());
   } else {
-    const client = postgres(url.replace("@/", "@localhost/"), {
-      max: 1,
-      onnotice: () => {},
-      ...socketOf(url),
-    });
+    const { engine: _, options: __, ...address } = parseDatabaseUrl(url) as ServerAddress;
+    const client = postgres({ ...address, max: 1, onnotice: () => {} });
     await client.unsafe(statements).finally(() => client.end());
   }
-}
-
-function socketOf(url: string) {
-  const host = new URLSearchParams(url.split("?")[1]).get("host");
-  return host ? { host } : {};
 }
 
 export function loadDump(name: string, url: string): Promise<void> {

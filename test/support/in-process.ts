@@ -1,20 +1,23 @@
 import { afterAll, beforeAll } from "vitest";
-import { closeDatabase } from "@/db/read";
-import { configure } from "./configure";
+import type { TestConfig } from "./context";
+import { configure, disconnect } from "./context";
 import { type Fixture, openFixture } from "./fixtures";
 import type { DatabaseServer } from "./servers/process";
 
-export { configure };
-
 /** For the enclosing Vitest suite: queries read this fixture. */
-export function withFixture(name: string, server?: () => DatabaseServer): () => Fixture {
+export function withFixture(name: string, server?: () => DatabaseServer, config?: TestConfig): () => Fixture {
   let fixture: Fixture;
   beforeAll(async () => {
     fixture = await openFixture(name, server?.());
-    configure({ databaseUrl: fixture.databaseUrl, logsDir: fixture.logsDir, demo: fixture.embedded });
+    configure({
+      databaseUrl: fixture.databaseUrl,
+      logsDir: fixture.logsDir,
+      embedded: fixture.embedded,
+      ...config,
+    });
   });
   afterAll(async () => {
-    await closeDatabase();
+    await disconnect();
     await fixture.close();
   });
   return () => fixture;

@@ -1,16 +1,11 @@
-import { listXcoms } from "@/features/grid/list";
-import type { ListedRow, XcomPage } from "@/features/grid/page";
-import { parseGridRequest } from "@/features/grid/request";
-import { xcomHistory } from "@/features/history/history";
-import { historyQuery } from "@/features/history/request";
-import type { History } from "@/features/history/types";
-import { parseQuery } from "@/lib/operations/input";
-import { type ParamChanges, withParams } from "@/lib/url";
+import type { ListedRow, XcomPage } from "@/features/grid/models";
+import { listXcoms } from "@/features/grid/operations";
+import type { ValueHistory } from "@/features/history/models";
+import { xcomHistory } from "@/features/history/operations";
+import type { ParamChanges } from "@/lib/url";
+import { call } from "./context";
 
-export const requestOf = (params: ParamChanges) =>
-  parseGridRequest(new URL(withParams("http://localhost/", params)).searchParams);
-
-export const pageOf = (params: ParamChanges) => listXcoms(requestOf(params));
+export const pageOf = (params: ParamChanges) => call(listXcoms, params);
 
 /** Follows `next`, or `previous`, to the end. Pages come in the grid's order either way. */
 export async function pagesOf(params: ParamChanges, way: "next" | "previous" = "next"): Promise<XcomPage[]> {
@@ -24,9 +19,8 @@ export async function rowsOf(params: ParamChanges = {}): Promise<ListedRow[]> {
   return (await pagesOf({ limit: 1000, ...params })).flatMap((page) => page.rows);
 }
 
-export async function historyPages(params: ParamChanges): Promise<History[]> {
-  const query = new URL(withParams("http://localhost/", params)).searchParams;
-  const page = await xcomHistory(parseQuery(historyQuery, query));
+export async function historyPages(params: ParamChanges): Promise<ValueHistory[]> {
+  const page = await call(xcomHistory, params);
   return [page, ...(page.next ? await historyPages({ ...params, cursor: page.next }) : [])];
 }
 

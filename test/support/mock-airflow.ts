@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
-import type { AirflowAccess } from "@/lib/settings";
+import type { AirflowAccess } from "@/rest/sign-in";
 
 /** Just enough of Airflow's REST API to stage the faults that a real one will not show on demand. */
 export interface MockAirflow {

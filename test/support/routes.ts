@@ -1,18 +1,17 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { ROUTES } from "@/features/api/registry";
 import type { ParamChanges } from "@/lib/url";
 import { ROOT } from "./servers/process";
 
-/** Every page and handler under `app/`, as `GET /api/xcoms/[id]`. */
+/** Every page under `app/` and every request of the API, as `GET /api/xcoms/{id}`. */
 export function discoverRoutes(): string[] {
-  const app = join(ROOT, "app");
-  return readdirSync(app, { recursive: true, encoding: "utf8" }).flatMap((file) => {
-    const path = dirname(`/${file}`);
-    if (/(^|\/)page\.tsx$/.test(file)) return [`GET ${path}`];
-    if (!/(^|\/)route\.tsx?$/.test(file)) return [];
-    const methods = readFileSync(join(app, file), "utf8").match(/\b(GET|POST|PUT|PATCH|DELETE)\b/g);
-    return [...new Set(methods ?? ["GET"])].map((method) => `${method} ${path}`);
-  });
+  const files = readdirSync(join(ROOT, "app"), { recursive: true, encoding: "utf8" });
+  return [
+    ...files.filter((file) => /(^|\/)page\.tsx$/.test(file)).map((file) => `GET ${dirname(`/${file}`)}`),
+    ...ROUTES.map(({ method, path }) => `${method} ${path}`),
+    "GET /api/openapi.json",
+  ];
 }
 
 /** A request about the recorded run of `dag_xcom`. */
@@ -31,7 +30,7 @@ export const RUN = { dag: "dag_xcom", run: "manual__2026-11-01T00:00:00+00:00" }
 export const TASK = { ...RUN, task: "ringkas" };
 
 export interface Xcoms {
-  /** The return value of `ringkas`, which also fills `[id]`. */
+  /** The return value of `ringkas`, which also fills `{id}`. */
   id: string;
   /** That of `baca_sensor`. */
   otherId: string;
@@ -46,17 +45,17 @@ export function visits({ id, otherId }: Xcoms): Record<string, Visit> {
   const changed = { needs: "xcoms", shows: /changed_meanwhile|cannot_change/ } as const;
   return {
     "GET /": { ...value, query: RUN },
-    "GET /compare": { query: RUN },
-    "GET /diff": { query: { before: otherId, after: id } },
+    "GET /compare": { needs: "xcoms", query: { ...RUN, base: RUN.run }, shows: /[1-9] unchanged/ },
+    "GET /diff": { ...value, query: { before: otherId, after: id } },
     "GET /examples": {},
-    "GET /history": { query: TASK },
+    "GET /history": { ...value, query: TASK },
     "GET /logs": { query: TASK },
     "GET /pull": { ...value, query: { ...RUN, task: "baca_sensor", task_ids: "ringkas" } },
     "GET /run": run,
     "GET /runs": named,
     "GET /sign-in": { open: true },
     "GET /status": {},
-    "GET /storage": {},
+    "GET /storage": { ...named, needs: "xcoms" },
     "GET /api/compare": {
       needs: "xcoms",
       query: { ...RUN, base: RUN.run },
@@ -86,12 +85,12 @@ export function visits({ id, otherId }: Xcoms): Record<string, Visit> {
     "GET /api/xcoms/count": { needs: "xcoms", query: { task: "ringkas" }, shows: /"count":[1-9]/ },
     "GET /api/xcoms/draft": {},
     "GET /api/xcoms/export": value,
-    "GET /api/xcoms/[id]": value,
-    "PATCH /api/xcoms/[id]": { ...changed, body: { ...stale, text: "1" } },
-    "DELETE /api/xcoms/[id]": { ...changed, body: stale },
-    "GET /api/xcoms/[id]/content": value,
-    "GET /api/xcoms/[id]/draft": value,
-    "GET /api/xcoms/[id]/raw": value,
-    "GET /api/xcoms/[id]/row": value,
+    "GET /api/xcoms/{id}": value,
+    "PATCH /api/xcoms/{id}": { ...changed, body: { ...stale, text: "1" } },
+    "DELETE /api/xcoms/{id}": { ...changed, body: stale },
+    "GET /api/xcoms/{id}/content": value,
+    "GET /api/xcoms/{id}/draft": value,
+    "GET /api/xcoms/{id}/raw": value,
+    "GET /api/xcoms/{id}/row": value,
   };
 }

@@ -2,19 +2,20 @@
 
 import type { ReactNode } from "react";
 import { Time } from "@/components/ui/time";
-import { UNMAPPED, type XcomRow } from "@/lib/airflow/xcom";
+import { Size } from "@/components/xcom/size";
+import { onlyThese, useGridAddress } from "@/components/xcom/use-grid-address";
+import type { XcomRow } from "@/lib/airflow/models";
+import { UNMAPPED } from "@/lib/airflow/xcom";
 import type { ParamChanges } from "@/lib/url";
-import { Size } from "../columns";
-import { useGridLocation } from "../grid-location";
 
 /** Where an XCom comes from. Each name filters the grid, as its cell does for a mouse. */
 export function Coordinates({ row }: { row: XcomRow }) {
-  const { go } = useGridLocation();
+  const { go } = useGridAddress();
   const filter = (name: string | number, changes: ParamChanges) => (
     <button
       type="button"
       title="Filter by this"
-      onClick={() => go(changes)}
+      onClick={() => go(onlyThese(changes))}
       className="min-h-6 text-left font-mono hover:text-accent hover:underline"
     >
       {name}

@@ -4,9 +4,9 @@ import dynamic from "next/dynamic";
 import { LazyLogView } from "@/components/logs/lazy-log-view";
 import { Loading } from "@/components/ui/notice";
 import { Tabs } from "@/components/ui/tabs";
-import { useUrlState } from "@/components/ui/use-url-state";
+import { useAddress } from "@/components/ui/use-address";
 import { ValueView } from "@/components/value/value-view";
-import type { XcomRow } from "@/lib/airflow/xcom";
+import type { XcomRow } from "@/lib/airflow/models";
 
 const HistoryTab = dynamic(
   () => import("@/components/history/history-tab").then((module) => module.HistoryTab),
@@ -22,7 +22,7 @@ const TABS = [
 ] as const;
 
 export function PanelTabs({ row }: { row: XcomRow }) {
-  const [url, setUrl] = useUrlState();
+  const [url, setUrl] = useAddress(["tab", "q"]);
   const tab = TABS.find(({ id }) => id === url.get("tab")) ?? TABS[0];
   return (
     <>
@@ -35,7 +35,7 @@ export function PanelTabs({ row }: { row: XcomRow }) {
         aria-label={tab.label}
         className="flex min-h-0 flex-1 flex-col"
       >
-        {tab.id === "value" && <ValueView row={row} />}
+        {tab.id === "value" && <ValueView row={row} find={url.get("q")?.trim()} />}
         {tab.id === "history" && <HistoryTab row={row} />}
         {tab.id === "log" && <LazyLogView task={row} attemptId={row.attemptId} />}
       </div>

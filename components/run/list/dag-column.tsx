@@ -1,6 +1,6 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
-import type { DagList } from "@/features/run/types";
+import type { DagList } from "@/features/run/models";
 import { type ParamChanges, withParams } from "@/lib/url";
 
 export function DagColumn({ dags, params }: { dags: DagList; params: URLSearchParams }) {

@@ -2,7 +2,7 @@ import Form from "next/form";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { buttonClass } from "@/components/ui/button";
-import { RUN_STATES } from "@/features/run/request";
+import { RUN_STATES } from "@/features/run/address";
 import { withParams } from "@/lib/url";
 
 export function RunFilters({ params, children }: { params: URLSearchParams; children: ReactNode }) {

@@ -1,24 +1,45 @@
+"use client";
+
 import Link from "next/link";
 import { buttonClass } from "@/components/ui/button";
-import { Empty } from "@/components/ui/notice";
+import { Empty, Notice } from "@/components/ui/notice";
 import { StateBadge } from "@/components/ui/state-badge";
 import { Time } from "@/components/ui/time";
-import { MAX_COUNTED_XCOMS, type RunList } from "@/features/run/types";
+import { useApi } from "@/components/ui/use-api";
+import { MAX_COUNTED_XCOMS, RUN_LIST_PARAMS } from "@/features/run/address";
+import type { RunList } from "@/features/run/models";
 import { durationWords } from "@/features/run/words";
 import type { AirflowSite } from "@/lib/airflow/links";
 import { runGridHref, runHref } from "@/lib/links";
-import { withParams } from "@/lib/url";
+import type { PageSearchParams } from "@/lib/url";
+import { pickParams, toSearchParams, withParams } from "@/lib/url";
 import { RunAirflowLinks } from "../airflow-links";
 
 interface RunTableProps {
-  runs: RunList;
+  /** The page's address. */
+  address: PageSearchParams;
   site: AirflowSite | null;
-  params: URLSearchParams;
 }
+
+const WATCH_MS = 3000;
 
 const HEADINGS = ["State", "DAG", "Run", "Type", "Started", "Took", "XComs"];
 
-export function RunTable({ runs: { rows, next }, site, params }: RunTableProps) {
+export function RunTable({ address, site }: RunTableProps) {
+  const runs = useApi("/api/runs", pickParams(address, RUN_LIST_PARAMS), { pollMs: () => WATCH_MS });
+  return (
+    <div className="flex min-h-0 min-w-0 flex-1 flex-col">
+      {runs.error && (
+        <Notice tone="error" className="m-3">
+          {runs.error.message}
+        </Notice>
+      )}
+      {runs.data && <Runs {...runs.data} site={site} params={toSearchParams(address)} />}
+    </div>
+  );
+}
+
+function Runs({ rows, next, site, params }: RunList & { site: AirflowSite | null; params: URLSearchParams }) {
   if (rows.length === 0) {
     return params.size === 0 ? (
       <Empty title="No DAG has run yet">Trigger one, and its run appears here.</Empty>
@@ -30,13 +51,13 @@ export function RunTable({ runs: { rows, next }, site, params }: RunTableProps) 
       </Empty>
     );
   }
-  const page = (label: string, cursor: number | null) => (
+  const page = (label: string, cursor: string | null) => (
     <Link prefetch={false} href={withParams("/runs", { cursor }, params)} className={buttonClass()}>
       {label}
     </Link>
   );
   return (
-    <div className="flex min-h-0 min-w-0 flex-1 flex-col">
+    <>
       <div key={params.toString()} className="flex-1 overflow-auto">
         <table aria-label="Runs" className="data-table">
           <thead>
@@ -68,7 +89,7 @@ export function RunTable({ runs: { rows, next }, site, params }: RunTableProps) 
                     <span className="text-muted">none</span>
                   ) : (
                     <Link prefetch={false} href={runGridHref(run)} className="link">
-                      {run.xcoms > MAX_COUNTED_XCOMS ? `${MAX_COUNTED_XCOMS}+` : run.xcoms}
+                      {(run.xcoms ?? 0) > MAX_COUNTED_XCOMS ? `${MAX_COUNTED_XCOMS}+` : (run.xcoms ?? "open")}
                     </Link>
                   )}
                 </td>
@@ -88,6 +109,6 @@ export function RunTable({ runs: { rows, next }, site, params }: RunTableProps) 
           {next !== null && page("Older", next)}
         </nav>
       )}
-    </div>
+    </>
   );
 }

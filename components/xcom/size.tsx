@@ -1,0 +1,21 @@
+import type { XcomRow } from "@/lib/airflow/models";
+import { formatBytes, LARGE_VALUE_BYTES } from "@/lib/text/format";
+
+export function Size({ row: { bytes, bytesEstimated } }: { row: XcomRow }) {
+  const large = bytes > LARGE_VALUE_BYTES;
+  const title = bytesEstimated
+    ? "The size as stored, which may be compressed"
+    : large
+      ? "Large: above the 48 KB guideline"
+      : undefined;
+  return (
+    <span title={title} className={large ? "text-warn" : undefined}>
+      {large && (
+        <span role="img" aria-label="large">
+          ▲{" "}
+        </span>
+      )}
+      {(bytesEstimated ? "≈" : "") + formatBytes(bytes)}
+    </span>
+  );
+}

@@ -1,0 +1,92 @@
+import "server-only";
+import { namedDags } from "@/lib/airflow/filter";
+import type { Source } from "@/lib/source";
+import type { Viewer } from "@/lib/viewer";
+import { OPERATOR } from "@/lib/viewer";
+import { aboutDatabase, databaseStatus, inferredVersion } from "./about";
+import { selectDags } from "./dags";
+import { dagParams, runDefinition } from "./definitions/stored";
+import type { Db } from "./read";
+import { type Database, Reader } from "./read";
+import { selectConf } from "./runs/conf";
+import { selectStates, selectTasks } from "./runs/instances";
+import { reachedAt, selectRuns, selectRunsByDue } from "./runs/list";
+import { storedRenderedFields } from "./runs/rendered-fields";
+import { taskSummaries } from "./runs/summaries";
+import { selectTaskTries } from "./runs/tries";
+import { unseenValues } from "./runs/value-groups";
+import { writeTarget } from "./runs/write-target";
+import { selectKeys, selectXcoms } from "./runs/xcoms";
+import { countStorage } from "./storage/count";
+import { estimateStorage } from "./storage/estimate";
+import { readRow, sameBytes } from "./xcoms/at-position";
+import { countXcoms } from "./xcoms/count";
+import { mayHoldAt } from "./xcoms/may-hold";
+import { decodeXcomId, edgeAt } from "./xcoms/position";
+import { rowsOf } from "./xcoms/rows";
+import { scanRows } from "./xcoms/scan";
+import { sortedRows } from "./xcoms/sorted";
+import { findNames } from "./xcoms/suggest";
+import { streamValue } from "./xcoms/value";
+
+export function sqlSource(database: Database, viewer: Viewer, signal?: AbortSignal): Source {
+  const reader = new Reader(database, viewer, signal);
+  const inDag = <T>({ dagId }: { dagId: string }, work: (db: Db) => Promise<T>) => reader.read([dagId], work);
+  return {
+    about: () => aboutDatabase(reader),
+    version: () => inferredVersion(reader),
+    status: (showPlaces) => databaseStatus(reader, showPlaces),
+    unrestricted: () => sqlSource(database, OPERATOR, signal),
+
+    dags: (query) =>
+      reader.readListing(
+        (db) => selectDags(db, query),
+        (dags) => dags,
+      ),
+    definition: (run) => runDefinition(reader, run),
+    params: (dagId) => dagParams(reader, dagId),
+
+    runs: (query) =>
+      reader.readListing(
+        (db) => selectRuns(db, query),
+        ({ rows }) => rows,
+      ),
+    runsByDue: (query) => inDag(query, (db) => selectRunsByDue(db, query)),
+    conf: (run) => inDag(run, (db) => selectConf(db, run)),
+
+    tasks: (run, query) => inDag(run, (db) => selectTasks(db, run, query)),
+    taskSummaries: (run) => inDag(run, (db) => taskSummaries(db, run)),
+    states: (dagId, runIds, taskId) => inDag({ dagId }, (db) => selectStates(db, dagId, runIds, taskId)),
+    tries: (task, attemptId) => inDag(task, (db) => selectTaskTries(db, task, attemptId)),
+    renderedFields: (task) => inDag(task, (db) => storedRenderedFields(db, task)),
+
+    scan: (scan) =>
+      reader.readListing(
+        (db) => scanRows(db, scan),
+        ({ found }) => rowsOf(found),
+      ),
+    reached: (place) => reader.read([], (db) => reachedAt(db, edgeAt(place))),
+    xcoms: (choice) => inDag(choice, (db) => selectXcoms(db, choice)),
+    keys: (run, only) => inDag(run, (db) => selectKeys(db, run, only)),
+    xcom: async (id) => (await readRow(reader, id)).row,
+    value: (id, atMost) => streamValue(reader, id, atMost),
+    unseenValues: (run, seen) => unseenValues(reader, run, seen),
+    writeTarget: (wanted) => inDag(wanted, (db) => writeTarget(db, wanted)),
+
+    fast: {
+      // A count is not worth asking Airflow about every DAG.
+      count: (filter) => reader.read(namedDags(filter) ?? [], (db) => countXcoms(db, filter)),
+      names(filter, field, typed, wanted) {
+        const find = (db: Db) => findNames(db, filter, field, typed, wanted);
+        if (field !== "dag") return reader.read(namedDags(filter) ?? "all", find);
+        return reader.readListing(find, ({ names }) => names.map((dagId) => ({ dagId })));
+      },
+      sort: (...query) => reader.readListing((db) => sortedRows(db, ...query), rowsOf),
+      mayHold: ({ id, dagId }, text) =>
+        reader.readSlowly([dagId], (db) => mayHoldAt(db, decodeXcomId(id), text)),
+      sameBytes: (a, b) => reader.read([a.dagId, b.dagId], (db) => sameBytes(db, a, b)),
+      estimateStorage: (sampleRows) => estimateStorage(reader, sampleRows),
+      countStorage: () => countStorage(reader),
+    },
+  };
+}

@@ -1,0 +1,18 @@
+import { NAME_FIELDS } from "@/lib/airflow/filter";
+
+/** The filters that only decoding a value can answer, which counts and suggestions leave out. */
+export const VALUE_PARAMS = ["q", "secret"] as const;
+
+export const testsValues = ({ search, secret }: { search?: string; secret?: boolean }) =>
+  search !== undefined || !!secret;
+
+/** The parameters that choose rows, as opposed to their order or the open panel. */
+export const FILTER_PARAMS = [
+  ...NAME_FIELDS.flatMap((field) => [field, `${field}_has`] as const),
+  ...(["map", "pushed_from", "pushed_to", "logical_from", "logical_to", "internal", "tries"] as const),
+  ...VALUE_PARAMS,
+] as const;
+
+export const LIST_PARAMS = [...FILTER_PARAMS, "sort", "order", "limit", "cursor"] as const;
+
+export const DEFAULT_PAGE_SIZE = 50;
