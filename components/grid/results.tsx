@@ -57,7 +57,7 @@ export function Results({
     if (!loading && document.activeElement === scroller.current) rowElements()[0]?.focus();
   }, [rows, loading]);
   // biome-ignore lint/correctness/useExhaustiveDependencies: another request starts at its top
-  useEffect(() => scroller.current?.scrollTo(0, 0), [params]);
+  useEffect(() => void scroller.current?.scrollTo(0, 0), [params]);
   const move = (step: number) => {
     const elements = rowElements();
     const current =

@@ -48,7 +48,8 @@ test("stars that were already stored may stay", () => {
 test("any double survives", () => {
   const property = fc.property(fc.double({ noNaN: true, noDefaultInfinity: true }), (float) => {
     const sent = faithfulJson(`[${float.toExponential()}]`, "mysql");
-    expect([JSON.parse(sent)[0], /[.e]/.test(sent)]).toEqual([float + 0, true]);
+    expect(JSON.parse(sent)[0]).toBe(float + 0);
+    expect(sent).toMatch(/[.e]/);
   });
   fc.assert(property, { seed: 1 });
 });

@@ -11,7 +11,7 @@ test("only http and https addresses are links", () => {
 
 test("paths and URIs are references; web addresses and prose are not", () => {
   const texts = ["s3://bucket/key", "/data/out.csv", "https://example.com", "and/or", "/help"];
-  expect(texts.map(isReference)).toEqual([true, true, false, false, false]);
+  expect(texts.filter(isReference)).toEqual(["s3://bucket/key", "/data/out.csv"]);
 });
 
 test("blocks join up to the text and split no character", () => {

@@ -57,8 +57,8 @@ test.each(["local://airflow/xcoms", "file://xcoms", "xcoms/", "./xcoms"])(
     const object = "d/r/t/0b1e4c2a-1111-2222-3333-444455556666.gz";
     const holds = (path: string) => locateInStore(`local:///opt/airflow/${path}`, store) !== null;
     expect(
-      [`xcoms/${object}`, `other/${object}`, "xcoms/airflow.cfg", `xcoms/../xcoms/${object}`].map(holds),
-    ).toEqual([true, false, false, false]);
+      [`xcoms/${object}`, `other/${object}`, "xcoms/airflow.cfg", `xcoms/../xcoms/${object}`].filter(holds),
+    ).toEqual([`xcoms/${object}`]);
   },
 );
 
