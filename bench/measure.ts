@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import type { Page } from "playwright";
 
 /** Work that takes longer is given up, and reported as over this limit. */
-export const GIVE_UP_MS = 60_000;
+const GIVE_UP_MS = 60_000;
 
 export interface Timing {
   /** The first try, which no cache of this request has helped. */

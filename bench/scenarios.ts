@@ -60,7 +60,7 @@ export function gridScenarios(plan: Plan): Record<string, ParamChanges> {
   };
 }
 
-export function suggestScenarios(plan: Plan): Record<string, ParamChanges> {
+function suggestScenarios(plan: Plan): Record<string, ParamChanges> {
   const { largest } = landmarks(plan);
   return {
     "Suggest DAGs": { field: "dag", text: "daily" },

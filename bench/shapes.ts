@@ -65,7 +65,7 @@ const single = (taskId: string, key: string, style: Style, width = 0): TaskPlan 
 /** An even spread over 0 to 1 that looks random. */
 const scatter = (n: number) => (n * 0.6180339887498949) % 1;
 
-export const dagName = (n: number) =>
+const dagName = (n: number) =>
   `${["sales", "ads", "billing", "ml", "crm", "iot"][n % 6]}_${["ingest", "daily", "export", "train", "audit"][n % 5]}_${n}`;
 
 export function planOf(shape: Shape, xcoms: number): Plan {

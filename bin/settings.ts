@@ -45,7 +45,7 @@ function switchedOn(options: Options, name: OptionName): boolean {
   throw new AppError("bad_option", `${variableOf(name)} must be true or false, not "${value}".`);
 }
 
-export function webAddress(name: OptionName, typed: string): URL {
+function webAddress(name: OptionName, typed: string): URL {
   const url = URL.parse(/^[a-z]+:\/\//i.test(typed) ? typed : `http://${typed}`);
   if (!url || !/^https?:$/.test(url.protocol))
     throw invalid(name, "must be an address like http://localhost:8080");

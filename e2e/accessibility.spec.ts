@@ -56,12 +56,12 @@ for (const [look, colorScheme, width] of [
       await page.goto(demo.url + address, { waitUntil: "networkidle" });
       if (button) {
         await page.getByRole("button", { name: button }).first().click();
-        await page.locator("dialog[open], :popover-open").getByRole("button").nth(0).waitFor();
-        await expect(page.locator("dialog [class*=animate-spin]")).toHaveCount(0);
+        await page.getByRole("dialog").getByRole("button").nth(0).waitFor();
+        await expect(page.locator("[role=dialog] [class*=animate-spin]")).toHaveCount(0);
       }
       await page.screenshot({ path: test.info().outputPath(`${name}.png`) });
       const { violations } = await new AxeBuilder({ page })
-        .include(button ? "dialog[open], [popover]" : "html")
+        .include(button ? "[role=dialog]" : "html")
         .analyze();
       expect
         .soft(

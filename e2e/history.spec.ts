@@ -10,6 +10,7 @@ test("charts a field over a day, and a point opens its XCom", async ({ page, dem
   await expect(chart).toContainText("Every value");
   await expect(chart.getByRole("img")).toHaveAccessibleName(/14\d numbers from 6\d{4}\.\d+ to/);
   await chart.getByLabel("What to chart").selectOption("size");
+  await expect(page).toHaveURL(/=size/);
   await page.reload();
   await expect(chart.getByRole("img")).toHaveAccessibleName(/from \d\d to \d\d$/);
   await chart.getByRole("img").click();

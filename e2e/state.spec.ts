@@ -189,3 +189,16 @@ test("text typed into a value's search is kept when the view changes", async ({ 
   await panel(page).getByRole("tab", { name: "Tree" }).click();
   await expect(panel(page).getByRole("treeitem", { selected: true }).locator("mark")).toHaveText("9876");
 });
+
+test("a filter survives the router putting back an address that it is late with", async ({
+  page,
+  airflow3,
+}) => {
+  await open(page, `${airflow3.url}/?dag=dag_xcom`);
+  await rows(page).locator("[data-filter=task]", { hasText: "ringkas" }).first().click();
+  await expect(page).toHaveURL(/task=ringkas/);
+  await expect(rows(page).first()).toContainText("ringkas");
+  await page.evaluate(() => history.replaceState(history.state, "", "/?dag=dag_xcom"));
+  await rows(page).first().press("Enter");
+  await expect(page).toHaveURL(/task=ringkas.*xcom=/);
+});

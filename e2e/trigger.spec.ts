@@ -11,6 +11,8 @@ import { openTriggerForm, runState } from "@/test/support/trigger";
 test("in the demo, a trigger from the grid leads to the new XComs and the log", async ({ page, demo }) => {
   const form = await openTriggerForm(page, demo.url, "dag_xcom");
   await form.getByLabel("readings").fill("[10, 15]");
+  await page.keyboard.press("Escape");
+  await expect(form).toContainText("What you typed has not been saved.");
   await form.getByRole("button", { name: "Trigger run" }).click();
   await expect(runState(page)).toContainText("success");
   await expect(page.getByText(/"rata_rata": 12\.5/)).toBeVisible();

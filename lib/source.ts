@@ -62,7 +62,7 @@ export interface Source {
 }
 
 /** Without one of these a feature walks runs, or says that it needs the database. */
-export interface FastPaths {
+interface FastPaths {
   count(filter: XcomFilter): Promise<XcomCount>;
   /** Names that hold `typed` and have an XCom under the filter, those of the newest runs first. */
   names(filter: XcomFilter, field: NameField, typed: string, wanted: number): Promise<Suggestions>;

@@ -42,6 +42,12 @@ function TaskLog({ task, attemptId: attempt }: LogViewProps) {
   const shown = { attempt, try: page?.try || params.get("try") };
 
   const misaddressed = error?.code === "no_such_try" || error?.code === "bad_parameter";
+  const [remedy, applyRemedy] =
+    error?.code === "cannot_mask"
+      ? ["Reveal secrets", () => setOptions({ ...options, reveal: true })]
+      : misaddressed
+        ? ["Show the latest try", () => change({ try: null, level: null })]
+        : ["Try again", () => log.open(line)];
 
   function change(changes: { try?: number | null; level?: string | null }) {
     following.current = true;
@@ -77,12 +83,8 @@ function TaskLog({ task, attemptId: attempt }: LogViewProps) {
       {error && (
         <Notice tone="error" className="m-2">
           {error.message}{" "}
-          <button
-            type="button"
-            className="link"
-            onClick={() => (misaddressed ? change({ try: null, level: null }) : log.open(line))}
-          >
-            {misaddressed ? "Show the latest try" : "Try again"}
+          <button type="button" className="link" onClick={applyRemedy}>
+            {remedy}
           </button>
         </Notice>
       )}

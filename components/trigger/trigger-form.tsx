@@ -7,6 +7,7 @@ import { checked } from "@/lib/errors";
 import { runGridHref } from "@/lib/links";
 import { parseTypedTime } from "@/lib/time";
 import { Button } from "../ui/button";
+import { useUnsaved } from "../ui/dialog";
 import { Notice } from "../ui/notice";
 import { usePreferences } from "../ui/preferences";
 import { Time } from "../ui/time";
@@ -38,6 +39,7 @@ export function TriggerForm({ form, onDone, children }: TriggerFormProps) {
     router.push(runGridHref(run));
     onDone();
   });
+  useUnsaved(editor.text !== form.conf && !sending && !outcome?.ok);
   const element = useRef<HTMLFormElement>(null);
   useEffect(() => element.current?.querySelector<HTMLElement>("input, textarea, select")?.focus(), []);
 

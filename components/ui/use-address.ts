@@ -17,9 +17,14 @@ export function useAddress<Name extends string>(names: readonly Name[]) {
   const params = useMemo(() => new URLSearchParams(query), [query]);
   const change = useCallback(
     (changes: Partial<Record<Name, ParamChanges[string]>>, history: "push" | "replace" = "replace") => {
-      const given = toSearchParams(changes);
-      const lists = Object.keys(changes).map((name) => [name, given.has(name) ? given.getAll(name) : null]);
-      void setLists(Object.fromEntries(lists), { history });
+      // All of them are written: Next's router may for a moment put back an address that it is late with.
+      const changed = (current: Record<string, string[]>) => {
+        const all = toSearchParams({ ...current, ...changes });
+        return Object.fromEntries(
+          Object.keys(current).map((name) => [name, all.has(name) ? all.getAll(name) : null]),
+        );
+      };
+      void setLists(changed, { history });
     },
     [setLists],
   );

@@ -54,7 +54,7 @@ function refuse(catalog: Catalog): never {
   );
 }
 
-export function recogniseLayout(catalog: Catalog): LayoutName {
+function recogniseLayout(catalog: Catalog): LayoutName {
   const [name] =
     SIGNATURES.find(([, tables]) =>
       Object.entries(tables).every(([table, columns]) =>

@@ -23,7 +23,7 @@ export interface TaskInstance {
 
 type TaskTable = typeof taskInstance | typeof xcom | typeof renderedFields;
 
-export const isTask = (table: TaskTable, { dagId, runId, taskId, mapIndex }: TaskRef) =>
+const isTask = (table: TaskTable, { dagId, runId, taskId, mapIndex }: TaskRef) =>
   and(eq(table.dagId, dagId), eq(table.runId, runId), eq(table.taskId, taskId), eq(table.mapIndex, mapIndex));
 
 export const updateTask = ({ db }: Stage, ref: TaskRef, values: Partial<typeof taskInstance.$inferInsert>) =>

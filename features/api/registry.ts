@@ -15,7 +15,7 @@ import * as trigger from "../trigger/operations";
 import * as value from "../value/operations";
 
 /** Every operation, by its name. */
-export const OPERATIONS = {
+const OPERATIONS = {
   ...edit,
   ...grid,
   ...history,
@@ -29,7 +29,7 @@ export const OPERATIONS = {
 };
 
 type Operations = typeof OPERATIONS;
-export type OperationName = keyof Operations;
+type OperationName = keyof Operations;
 export type InputOf<Name extends OperationName> = z.input<Operations[Name]["input"]>;
 export type OutputOf<Name extends OperationName> = z.output<Operations[Name]["output"]>;
 

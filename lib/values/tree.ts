@@ -38,7 +38,7 @@ export interface Mapping extends Branch {
 }
 
 /** A class or function with its arguments. It is only ever displayed. */
-export interface Call extends Branch {
+interface Call extends Branch {
   kind: "call";
   className: string;
 }

@@ -16,7 +16,7 @@ import { type AirflowVersion, installAirflow, NEWEST } from "./install";
 import { airflowSettings, toIni, USERNAME } from "./settings";
 
 export const ENGINES = ["postgres", "mysql", "sqlite"] as const;
-export type Engine = (typeof ENGINES)[number];
+type Engine = (typeof ENGINES)[number];
 export type Environment = Record<string, string>;
 
 const PYTHON_FOLDER = path.join(import.meta.dirname, "python");

@@ -15,7 +15,7 @@ export const FIXTURE_NAMES = [
 ] as const;
 export type FixtureName = (typeof FIXTURE_NAMES)[number];
 
-export interface PythonValue {
+interface PythonValue {
   /** Null, like `repr`, for the one pickle that reading would execute. */
   type: string | null;
   /** Cut at 300 characters. */
