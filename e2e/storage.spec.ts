@@ -15,7 +15,7 @@ test("shows what fills the table, and links into the grid", async ({ page, demo 
 
 test("says how much a clean would remove", async ({ page, airflow2 }) => {
   const { total } = await (await page.request.get(`${airflow2.url}/api/storage`)).json();
-  await page.goto(`${airflow2.url}/storage?before=2000-01-01`);
+  await page.goto(`${airflow2.url}/storage?before=2000-01-01`, { waitUntil: "networkidle" });
   const remedies = page.getByRole("region", { name: "Limits and remedies" });
   await expect(remedies).toContainText(": 0 of them");
   await remedies.getByLabel("pushed before").fill("2999-01-01");

@@ -26,8 +26,9 @@ const button = (view: Locator, name: string) => view.getByRole("button", { name,
 const tab = (view: Locator, name: string) => view.getByRole("tab", { name, exact: true });
 
 async function copied(view: Locator, name: string): Promise<string> {
-  await button(view, name).click();
-  await expect(button(view, "Copied").first()).toBeVisible();
+  const withMenu = view.or(view.page().getByRole("dialog"));
+  await button(withMenu, name).click();
+  await expect(button(withMenu, "Copied").first()).toBeVisible();
   return view.page().evaluate(() => navigator.clipboard.readText());
 }
 

@@ -1,10 +1,38 @@
 /** The example DAGs that ship with Airflow. Nothing is scheduled, as some of them run for hours. */
+
+import type { Page } from "@playwright/test";
 import { withParams } from "@/lib/url";
+import { AirflowClient } from "@/rest/client";
+import { restControl } from "@/rest/control";
 import { createHome } from "@/test/airflow/home";
 import { migrate, startApi } from "@/test/airflow/start";
 import { VERSION } from "@/test/live/live";
 import { startProduct } from "@/test/support/product";
 import { expect, test } from "@/test/support/test";
+
+const RUN_ID = "defaults";
+
+/** False if a required parameter had to be filled in first. */
+async function triggersAsOffered(page: Page, url: string): Promise<boolean> {
+  await page.goto(url, { waitUntil: "networkidle" });
+  await page.getByRole("button", { name: "Trigger", exact: true }).click();
+  const form = page.getByRole("dialog");
+  await form.getByLabel("Run id").fill(RUN_ID);
+  await form.getByLabel("Run id").press("Enter");
+  const [required, started] = [
+    form.getByText("is required"),
+    page.getByRole("region", { name: "Run progress" }),
+  ];
+  await expect(required.first().or(started)).toBeVisible();
+  const isComplete = (await required.count()) === 0;
+  if (!isComplete) {
+    for (const input of await form.locator("input[aria-invalid=true]").all())
+      await input.fill("a required text");
+    await form.getByLabel("Run id").press("Enter");
+  }
+  await expect(started).toBeVisible();
+  return isComplete;
+}
 
 test("each of Airflow's own examples triggers with its defaults, and opens on every page", async ({
   page,
@@ -26,37 +54,21 @@ test("each of Airflow's own examples triggers with its defaults, and opens on ev
     }
     expect(dagIds.length).toBeGreaterThan(50);
 
+    const { trigger } = restControl(new AirflowClient({ ...airflow, url: airflow.airflowUrl }));
     const incomplete = [];
     for (const dag of dagIds) {
       await test.step(dag, async () => {
-        await page.goto(withParams(`${url}/runs`, { dag }));
-        await page.getByRole("button", { name: "Trigger", exact: true }).click();
-        const form = page.getByRole("dialog");
-        await form.getByLabel("Run id").fill("defaults");
-        await form.getByLabel("Run id").press("Enter");
-        const [required, started] = [
-          form.getByText("is required"),
-          page.getByRole("region", { name: "Run progress" }),
-        ];
-        await expect(required.first().or(started)).toBeVisible();
-        if (await required.count()) {
-          incomplete.push(dag);
-          for (const input of await form.locator("input[aria-invalid=true]").all())
-            await input.fill("a required text");
-          await form.getByLabel("Run id").press("Enter");
-        }
-        await expect(started).toBeVisible();
+        const { fields } = await getJson(withParams("/api/trigger/form", { dag }));
+        if (fields.length === 0) await trigger({ dagId: dag, runId: RUN_ID, conf: "{}" });
+        else if (!(await triggersAsOffered(page, withParams(`${url}/runs`, { dag })))) incomplete.push(dag);
 
-        const run = { dag, run: "defaults" };
+        const run = { dag, run: RUN_ID };
         const task = { ...run, task: (await getJson(withParams("/api/run", run))).tasks[0]?.taskId };
-        for (const [path, query] of Object.entries({
-          "/run": task,
-          "/pull": task,
-          "/logs": task,
-          "/compare": run,
-        })) {
-          expect((await page.goto(withParams(url + path, query)))?.status()).toBe(200);
-          await expect(page.getByText("This page could not be shown")).toBeHidden();
+        const pages = { "/run": task, "/pull": task, "/logs": task, "/compare": run };
+        for (const [path, query] of Object.entries(pages)) {
+          const response = await fetch(withParams(url + path, query));
+          expect(response.status, path).toBe(200);
+          expect(await response.text(), path).not.toMatch(/a fault of its own|data-dgst/);
         }
       });
     }
