@@ -1,6 +1,8 @@
 import { defineConfig } from "vitest/config";
+import { NO_CLOUD } from "./test/support/no-cloud";
 
-const NEEDS_SERVER = "**/*.server.test.ts";
+/** By `--mode`: the tests that need a database server, and those that need a running Airflow. */
+const NEEDING: Record<string, string> = { servers: "**/*.server.test.ts", airflow: "**/*.live.test.ts" };
 const IGNORED = ["node_modules", ".next", ".airflow", ".cache", "dist"];
 
 export default defineConfig(({ mode }) => ({
@@ -8,11 +10,11 @@ export default defineConfig(({ mode }) => ({
     alias: { "@": import.meta.dirname, "server-only": `${import.meta.dirname}/scripts/server-only.ts` },
   },
   test: {
-    include: mode === "servers" ? [NEEDS_SERVER] : ["**/*.test.ts"],
-    exclude: mode === "servers" ? IGNORED : [...IGNORED, NEEDS_SERVER],
+    include: [NEEDING[mode] ?? "**/*.test.ts"],
+    exclude: NEEDING[mode] ? IGNORED : [...IGNORED, ...Object.values(NEEDING)],
     globalSetup: "scripts/bundle.ts",
     // A zone far from UTC, so that a time read as local shows up as a failure.
-    env: { TZ: "Asia/Seoul" },
+    env: { TZ: "Asia/Seoul", ...NO_CLOUD },
     testTimeout: 60_000,
     hookTimeout: 300_000,
   },

@@ -50,12 +50,15 @@ const EXPIRED = "Your sign-in has expired, or Airflow no longer accepts it. Sign
 export function behindSignIn(
   app: Serve,
   { secret, airflowUrl, publicUrl }: SignInSettings,
-  database: Database,
+  database?: Database,
 ): Handler {
-  const accounts = new Accounts(airflowUrl, () =>
-    new Reader(database, OPERATOR)
-      .read("all", countDags)
-      .catch((error) => Promise.reject(database.withoutPlace(toAppError(error)))),
+  const accounts = new Accounts(
+    airflowUrl,
+    database &&
+      (() =>
+        new Reader(database, OPERATOR)
+          .read("all", countDags)
+          .catch((error) => Promise.reject(database.withoutPlace(toAppError(error))))),
   );
   const sessions = new SessionCookies(secret, airflowUrl);
 

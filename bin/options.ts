@@ -4,13 +4,17 @@ import type { Environment } from "./airflow-home/settings";
 
 /** Name to [placeholder, meaning]. An empty placeholder marks a switch. */
 const OPTIONS = {
-  "database-url": ["URL", "Airflow's metadata database. Without it or --airflow-home, the demo starts"],
+  "airflow-url": ["URL", "Airflow's web address. With no Airflow named, the demo starts"],
+  "token-command": ["COMMAND", "Prints a token for Airflow's API, and is run again when that expires"],
+  mwaa: ["NAME", "An MWAA environment, reached with your AWS credentials"],
+  "database-url": ["URL", "Airflow's metadata database, which is quicker and shows more than its API"],
   "database-schema": ["NAME", "Where Airflow's tables are, if not on the search path"],
-  "airflow-url": ["URL", "Airflow's web address, for sign-in, triggering and remote logs"],
   "logs-dir": ["DIR", "Airflow's base_log_folder"],
   "xcom-store": ["URL", "The base path of the object-storage XCom backend"],
   "sensitive-names": ["A,B", "Names to mask besides Airflow's own"],
-  "airflow-home": ["DIR", "Take the options above from airflow.cfg and AIRFLOW__* variables"],
+  "airflow-home": ["DIR", "Take the addresses and folders from airflow.cfg and AIRFLOW__* variables"],
+  name: ["NAME", "What to call this Airflow, such as prod"],
+  others: ["NAME=URL,…", "XCom Browsers of other Airflows, to switch to"],
   host: ["ADDRESS", "Where to listen (127.0.0.1). Beyond loopback, people must sign in"],
   port: ["NUMBER", "The port to listen on (3000); 0 picks a free one"],
   "public-url": ["URL", "The address that people open, behind a reverse proxy. They must sign in"],
@@ -25,6 +29,8 @@ export type Options = Partial<Record<OptionName, string>>;
 
 export const variableOf = (name: string) => `XCOM_BROWSER_${name.toUpperCase().replaceAll("-", "_")}`;
 
+export const invalid = (name: OptionName, cause: string) => new AppError("bad_option", `--${name} ${cause}.`);
+
 export const HELP = `Usage: xcom-browser [options]        Serve the dashboard
        xcom-browser check [options]  Say what was found, and how to mend what does not work
        xcom-browser examples DIR     Copy the example DAGs into a DAGs folder
@@ -35,7 +41,7 @@ ${Object.entries(OPTIONS)
   --help, --version
 
 Each option has an environment variable, such as ${variableOf("database-url")}.
-Passwords come only from the environment: ${variableOf("airflow-username")} with
+Passwords are asked for at a terminal, or come from the environment: ${variableOf("airflow-username")} with
 ${variableOf("airflow-password")}, or ${variableOf("airflow-token")}.
 Sign-in uses each person's own account instead, and needs ${variableOf("secret")}.`;
 

@@ -8,39 +8,46 @@ import { findAirflowHome } from "./airflow-home/settings";
 import type { Assembly } from "./assemble";
 import { startServer } from "./server";
 import type { Setup } from "./settings";
+import { isDemo } from "./settings";
 
 /** Loads `alongside` while the demo's database starts. */
 export async function openData<T>(
   { config, dataDir }: Setup,
   alongside: () => Promise<T>,
 ): Promise<[T, Assembly]> {
-  const folder = config.databaseUrl ? undefined : await openDataFolder(dataDir, console.log);
+  const folder = isDemo(config) ? await openDataFolder(dataDir, console.log) : undefined;
+  // With a database, Airflow's API only adds to what is shown, and nothing is asked for.
+  const mayLack = config.airflow && (config.airflow.mwaa || !config.databaseUrl);
+  const airflow =
+    mayLack && config.airflow
+      ? await (await import("./credentials")).completedAccess(config.airflow)
+      : config.airflow;
   const [loaded, { assemble }, demo] = await Promise.all([
     alongside(),
     import("./assemble"),
     folder && import("@/demo/start"),
     folder?.database,
   ]);
-  return [loaded, assemble(config, folder && (await demo?.startDemo(folder)))];
+  return [loaded, assemble({ ...config, airflow }, folder && (await demo?.startDemo(folder)))];
 }
 
 async function greet({ config, signIn }: Setup, assembly: Assembly, url: string): Promise<void> {
   for (const notice of config.notices) console.warn(notice);
-  if (config.databaseUrl) {
-    // The database may come up later, so its failure is reported and the pages show it too.
+  if (!isDemo(config)) {
+    // Airflow may come up later, so its failure is reported and the pages show it too.
 
     const status = await attempt(() => assembly.contextFor(OPERATOR).source.status(true));
     if (!status.ok) console.error(status.error.message);
   }
   if (signIn && !signIn.publicUrl?.startsWith("https:"))
     console.warn("Sign-in is on, but passwords are safe in transit only behind an https --public-url.");
-  const home = config.databaseUrl ? undefined : findAirflowHome(process.env);
+  const home = isDemo(config) ? findAirflowHome(process.env) : undefined;
   const command = process.env.npm_lifecycle_event === "start" ? "npm start --" : "xcom-browser";
   if (home)
     console.log(
       `This machine has an Airflow. To browse it instead: ${command} --airflow-home ${shellWord(home)}`,
     );
-  console.log(`XCom Browser${config.databaseUrl ? "" : " (demo)"} is ready at ${url}`);
+  console.log(`XCom Browser${isDemo(config) ? " (demo)" : ""} is ready at ${url}`);
 }
 
 export async function serve(settings: Setup): Promise<void> {

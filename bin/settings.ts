@@ -2,7 +2,9 @@ import { resolve } from "node:path";
 import { parseDatabaseUrl } from "@/db/database-url";
 import { AppError } from "@/lib/errors";
 import type { Settings } from "@/lib/settings";
+import { pastedToken } from "@/lib/text/pasted-token";
 import type { AirflowAccess } from "@/rest/sign-in";
+import { airflowAddress, instanceName, otherInstances, webAddress } from "./addresses";
 import {
   type Environment,
   expandHome,
@@ -10,11 +12,11 @@ import {
   Indirect,
   readAirflowHome,
 } from "./airflow-home/settings";
-import { type OptionName, type Options, variableOf } from "./options";
+import { invalid, type OptionName, type Options, variableOf } from "./options";
 import { type SignInSettings, signInSettings } from "./sign-in-settings";
 
 export interface Config extends Omit<Settings, "demo" | "airflowUrl"> {
-  /** Absent for the demo. */
+  /** Without it XComs are read through Airflow's API, and without that too the demo starts. */
   databaseUrl?: string;
   databaseSchema?: string;
   /** The database is PGlite, as the demo's is. */
@@ -30,7 +32,6 @@ export interface Setup {
   signIn?: SignInSettings;
 }
 
-const invalid = (name: OptionName, cause: string) => new AppError("bad_option", `--${name} ${cause}.`);
 const pathOf = (typed: string) => resolve(expandHome(typed));
 
 function numberIn(options: Options, name: OptionName, fallback: number, min: number, max: number): number {
@@ -45,25 +46,28 @@ function switchedOn(options: Options, name: OptionName): boolean {
   throw new AppError("bad_option", `${variableOf(name)} must be true or false, not "${value}".`);
 }
 
-function webAddress(name: OptionName, typed: string): URL {
-  const url = URL.parse(/^[a-z]+:\/\//i.test(typed) ? typed : `http://${typed}`);
-  if (!url || !/^https?:$/.test(url.protocol))
-    throw invalid(name, "must be an address like http://localhost:8080");
-  if (url.username || url.password)
-    throw invalid(name, "must not hold a user name or password; see xcom-browser --help");
-  return url;
-}
-
-function airflowAccess(typed: string, env: Environment): AirflowAccess {
-  const { origin, pathname } = webAddress("airflow-url", typed);
+/** With only `--mwaa`, the address stays empty until AWS has told it. */
+function airflowAccess(options: Options, env: Environment): AirflowAccess | undefined {
+  const { "airflow-url": typed, "token-command": tokenCommand, mwaa } = options;
+  if (tokenCommand && mwaa)
+    throw invalid("token-command", "cannot be used with --mwaa, which signs in by itself");
+  if (tokenCommand && !typed) throw invalid("token-command", "needs --airflow-url too");
+  if (!typed && !mwaa) return undefined;
+  const url = typed ? airflowAddress(typed) : "";
+  // An environment's ARN ends in its name.
+  if (tokenCommand || mwaa) return { url, tokenCommand, mwaa: mwaa?.split("/").at(-1) };
+  const token = env[variableOf("airflow-token")]?.trim() || undefined;
   return {
-    url: origin + pathname.replace(/(\/api\/v[12]|\/home)?\/*$/, ""),
+    url,
     username: env[variableOf("airflow-username")]?.trim() || undefined,
     // An env file saved on Windows leaves a CR at the end of each value.
     password: env[variableOf("airflow-password")]?.replace(/\r$/, "") || undefined,
-    token: env[variableOf("airflow-token")]?.trim() || undefined,
+    token: token && (pastedToken(token) ?? token),
   };
 }
+
+export const isDemo = ({ databaseUrl, airflow }: Pick<Config, "databaseUrl" | "airflow">) =>
+  !databaseUrl && !airflow;
 
 /** Fills in what was not given from Airflow's own configuration. */
 function withAirflowHome(given: Options, env: Environment): { options: Options; notices: string[] } {
@@ -88,16 +92,16 @@ export function resolveSettings(given: Options, env: Environment): Setup {
   const { options, notices } = withAirflowHome(given, env);
   const databaseUrl = options["database-url"];
   if (databaseUrl) parseDatabaseUrl(databaseUrl);
-  const needsDatabase = (["database-schema", "airflow-url", "logs-dir"] as const).find(
-    (name) => options[name],
-  );
-  if (!databaseUrl && needsDatabase)
-    throw invalid(needsDatabase, "needs --database-url too: XComs are read from Airflow's database");
+  const airflow = airflowAccess(options, env);
+  const demo = isDemo({ databaseUrl, airflow });
+  if (!databaseUrl && options["database-schema"])
+    throw invalid("database-schema", "needs --database-url too");
+  if (demo && options["logs-dir"]) throw invalid("logs-dir", "needs --database-url or --airflow-url too");
 
   const port = numberIn(options, "port", 3000, 0, 65535);
   if (!Number.isInteger(port)) throw invalid("port", "must be a whole number");
   const host = options.host?.toLowerCase().replace(/^\[(.*)\]$/, "$1") ?? "127.0.0.1";
-  const airflow = options["airflow-url"] ? airflowAccess(options["airflow-url"], env) : undefined;
+
   const typedUrl = options["public-url"];
   const signIn = signInSettings({
     host,
@@ -105,7 +109,7 @@ export function resolveSettings(given: Options, env: Environment): Setup {
       ? webAddress("public-url", typedUrl.includes("://") ? typedUrl : `https://${typedUrl}`)
       : undefined,
     switchedOn: switchedOn(options, "sign-in"),
-    demo: !databaseUrl,
+    demo,
     airflowUrl: airflow?.url,
     secret: env[variableOf("secret")]?.trim(),
   });
@@ -118,9 +122,9 @@ export function resolveSettings(given: Options, env: Environment): Setup {
       databaseUrl,
       databaseSchema: options["database-schema"],
       // With sign-in the server keeps no credentials of its own, so nothing can fall back to them.
-      airflow: signIn ? { url: signIn.airflowUrl } : airflow,
+      airflow: signIn ? { url: signIn.airflowUrl, forOthers: true } : airflow,
       signIn: !!signIn,
-      ownerOnly: !signIn && !!databaseUrl && process.platform === "linux",
+      ownerOnly: !signIn && !demo && process.platform === "linux",
       logsDir: options["logs-dir"] && pathOf(options["logs-dir"]),
       xcomStore: options["xcom-store"],
       sensitiveNames: (options["sensitive-names"] ?? "")
@@ -130,6 +134,8 @@ export function resolveSettings(given: Options, env: Environment): Setup {
       queryTimeoutMs: numberIn(options, "query-timeout", 5, 0.01, 600) * 1000,
       readOnly: switchedOn(options, "read-only"),
       notices,
+      name: options.name && instanceName("name", options.name),
+      others: otherInstances(options.others),
     },
   };
 }

@@ -31,10 +31,7 @@ export function signInSettings(wanted: Wanted): SignInSettings | undefined {
   const lacking = (what: string) =>
     new AppError("sign_in_required", `${reason} with their Airflow account. ${what}`);
 
-  if (demo)
-    throw lacking(
-      "The demo has no accounts: keep it on 127.0.0.1, or pass --database-url and --airflow-url.",
-    );
+  if (demo) throw lacking("The demo has no accounts: keep it on 127.0.0.1, or pass --airflow-url.");
   if (!airflowUrl) throw lacking("Pass Airflow's address as --airflow-url.");
   if (secret.length < MIN_SECRET_LENGTH) {
     throw lacking(

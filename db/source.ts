@@ -33,6 +33,8 @@ export function sqlSource(database: Database, viewer: Viewer, signal?: AbortSign
   const reader = new Reader(database, viewer, signal);
   const inDag = <T>({ dagId }: { dagId: string }, work: (db: Db) => Promise<T>) => reader.read([dagId], work);
   return {
+    name: "Database",
+    rights: "the database user's",
     about: () => aboutDatabase(reader),
     version: () => inferredVersion(reader),
     status: (showPlaces) => databaseStatus(reader, showPlaces),
@@ -69,6 +71,7 @@ export function sqlSource(database: Database, viewer: Viewer, signal?: AbortSign
     xcoms: (choice) => inDag(choice, (db) => selectXcoms(db, choice)),
     keys: (run, only) => inDag(run, (db) => selectKeys(db, run, only)),
     xcom: async (id) => (await readRow(reader, id)).row,
+    described: (ids) => Promise.all(ids.map((id) => readRow(reader, id))),
     value: (id, atMost) => streamValue(reader, id, atMost),
     unseenValues: (run, seen) => unseenValues(reader, run, seen),
     writeTarget: (wanted) => inDag(wanted, (db) => writeTarget(db, wanted)),

@@ -4,6 +4,10 @@ export interface Settings {
   demo: boolean;
   /** Without a trailing slash; may carry a path prefix. */
   airflowUrl?: string;
+  /** What this Airflow is called, such as `prod`. */
+  name?: string;
+  /** The XCom Browsers of other Airflows. Only the browser ever goes there. */
+  others?: { name: string; url: string }[];
   logsDir?: string;
   xcomStore?: string;
   /** Names to mask besides Airflow's own. */

@@ -4,6 +4,7 @@ import type { NameField, NameFilter, Sort, SortColumn, XcomFilter } from "./airf
 import type { RegionAddress } from "./airflow/links";
 import type { Dag, Run, Suggestions, TaskState, TaskSummary, XcomCount, XcomRow } from "./airflow/models";
 import type { CountStep, StorageReport } from "./airflow/storage";
+import type { Try } from "./airflow/tries";
 import type { RunRef, TaskRef } from "./airflow/xcom";
 import type { Engine } from "./engine";
 import { AppError } from "./errors";
@@ -13,12 +14,16 @@ import type { Chunks } from "./values/stream";
 
 /** What features may ask of an Airflow. It speaks of DAG and run ids, and shows only what its viewer may read. */
 export interface Source {
+  /** What the status page calls it. */
+  name: string;
+  /** Names whose rights it reads with. What is kept of its answers must not serve another. */
+  rights: string;
   about(): Promise<About>;
   /** As far as the source itself can tell it. */
   version(): Promise<{ number: string; range: string }>;
   /** Proves that it can be read, and says what it is. */
   status(showPlaces: boolean): Promise<{ subject: string; detail: string }[]>;
-  /** The same with the server's own rights, for learning what to mask. */
+  /** The same with the server's own rights where it has any, for learning what to mask. */
   unrestricted(): Source;
 
   /** By id. */
@@ -51,10 +56,12 @@ export interface Source {
   /** Which tasks of a run pushed which keys. */
   keys(run: RunRef, only: { taskId?: string; key?: string }): Promise<{ taskId: string; key: string }[]>;
   xcom(id: string): Promise<XcomRow>;
+  /** For rows that a lazy scan left pending. Those that are gone are left out. */
+  described(ids: string[]): Promise<Described[]>;
   /** The serialized value, exactly: JSON text in UTF-8, or a pickle. It may stop once it has given `atMost` bytes. */
   value(id: string, atMost?: number): Chunks;
   /** The start of each of a run's values, but for those that `seen` marks. It adds its own marks. */
-  unseenValues(run: RunRef, seen: Set<string>): AsyncIterable<{ key: string; bytes: Uint8Array }>;
+  unseenValues(run: RunRef, seen: Set<string>): AsyncIterable<RunValue>;
   /** How Airflow's API names an XCom of a task's current try, and the id that it has or would have. */
   writeTarget(wanted: TaskRef & Pick<XcomRow, "key" | "iteration">): Promise<WriteTarget>;
 
@@ -130,7 +137,7 @@ export interface TaskTries
   extends Pick<LogAddress, "logicalDate" | "intervalStart" | "intervalEnd" | "loopPosition"> {
   task: TaskRef;
   /** Oldest first; empty when the task has never been tried. */
-  tries: { number: number; state: string | null; attemptId: string | null }[];
+  tries: Try[];
   state: string | null;
   /** The earlier try that the attempt id names (Airflow 3.4). */
   namedTry?: number;
@@ -138,6 +145,13 @@ export interface TaskTries
   /** Of log files: the run's own first, then the newest, which workers write by. */
   templates: string[];
   madeByDagsTest: boolean;
+}
+
+export interface RunValue {
+  key: string;
+  bytes: Uint8Array;
+  /** Others of its task and key are too many to be read. */
+  standsForOthers?: boolean;
 }
 
 /** A place between XComs, as JSON in the source's own spelling. It may come from a client. */
@@ -148,12 +162,15 @@ export interface Start {
   backward: boolean;
 }
 
-export interface Found extends Due {
+export interface Described {
   row: XcomRow;
-  /** Just past it. */
-  place: Place;
   /** The stored value, when it is small enough to have been read whole. */
   whole?: Uint8Array;
+}
+
+export interface Found extends Due, Described {
+  /** Just past it. */
+  place: Place;
 }
 
 export interface Scan {
@@ -162,6 +179,8 @@ export interface Scan {
   byDueOf?: string;
   /** Rows whose value cannot hold this text may be left out. */
   search?: string;
+  /** Where each value costs a call, rows may come `pending`, without theirs. */
+  lazily?: boolean;
   from?: Start;
   limit: number;
   /** By `performance.now()`. The scan stops at the first batch that ends after it. */
@@ -175,6 +194,8 @@ export interface Scanned {
   found: Found[];
   /** Absent when no row is left. */
   resume?: Place;
+  /** Runs on the way whose XComs cannot be listed. A scan of one run, or by due time, fails instead. */
+  unlisted?: RunRef[];
 }
 
 /** Type and value are known only after decoding. */
@@ -225,3 +246,6 @@ export const xcomGone = () =>
     "This XCom no longer exists. Its task may have run again, or its run may have been deleted.",
     404,
   );
+
+export const needsDatabase = (task: string, parameter?: string) =>
+  new AppError("needs_database", `Airflow's API cannot ${task}. That needs --database-url.`, 501, parameter);

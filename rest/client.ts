@@ -1,8 +1,23 @@
+import { randomUUID } from "node:crypto";
 import type { RunRef } from "@/lib/airflow/xcom";
-import { AppError } from "@/lib/errors";
-import { DEFAULT_TIMEOUT_MS, isWebPage, jsonBody, notTheApi, refusal, send } from "./http";
-import type { AirflowAccess } from "./sign-in";
-import { credentialsRefused, permissionRefused, SignIn } from "./sign-in";
+import { AppError, isAppError } from "@/lib/errors";
+import type { ErrorCode } from "@/lib/problem";
+import type { ParamChanges } from "@/lib/url";
+import { withParams } from "@/lib/url";
+import {
+  DEFAULT_TIMEOUT_MS,
+  isDenied,
+  isWebPage,
+  jsonBody,
+  notTheApi,
+  refusal,
+  send,
+  unlessRedirected,
+} from "./http";
+import { Patience } from "./patience";
+import { SessionCookie } from "./session-cookie";
+import type { AirflowAccess, CredentialHeaders } from "./sign-in";
+import { credentialsRefused, hasCredentials, permissionRefused, SignIn } from "./sign-in";
 
 export interface AirflowApi {
   /** `/api/v1` on Airflow 2, `/api/v2` on Airflow 3. */
@@ -14,22 +29,38 @@ export interface ApiRequest {
   method?: "GET" | "POST" | "PATCH" | "DELETE";
   /** Segments below `/api/vN`, not yet encoded. */
   path: (string | number)[];
-  query?: Record<string, string>;
+  query?: ParamChanges;
+  /** Asks for the first page of a list that has cursors, which spares Airflow an exact count. */
+  firstPage?: boolean;
   /** JSON text, sent as it is. */
   body?: string;
   accept?: string;
   /** What to say that it needs, if Airflow forbids it. */
   needs?: string;
   timeoutMs?: number;
+  signal?: AbortSignal;
+  /** Its body is passed on as it comes. With `start`, uncompressed, so that its length is known from the start. */
+  streamed?: "whole" | "start";
+  /** It only reads data, so a session may stand in for the password. */
+  isRead?: boolean;
+  /** A 404 is an answer, and no sign of an upgrade. */
+  mayBeMissing?: boolean;
 }
 
 const VERSION_LIFETIME_MS = 60_000;
 /** What an Airflow answers on the other generation's paths. */
 const MOVED_STATUSES = [404, 405, 410];
 
+/** What a sign-in for the wrong generation may meet. */
+const OTHER_GENERATION_CODES: ErrorCode[] = ["airflow_credentials", "airflow_not_api", "airflow_redirect"];
+
 export class AirflowClient {
-  private found?: { api: AirflowApi; at: number };
+  /** Names what is kept for these credentials. */
+  readonly id = randomUUID();
+  private found?: { api: Promise<AirflowApi>; at: number };
   private readonly signIn: SignIn;
+  private readonly cookie = new SessionCookie();
+  private readonly patience = new Patience();
 
   constructor(
     readonly access: AirflowAccess,
@@ -38,20 +69,49 @@ export class AirflowClient {
     this.signIn = new SignIn(access, timeoutMs);
   }
 
-  async api(): Promise<AirflowApi> {
+  api(): Promise<AirflowApi> {
     return this.found && Date.now() - this.found.at < VERSION_LIFETIME_MS ? this.found.api : this.discover();
   }
 
-  async discover(): Promise<AirflowApi> {
+  discover(): Promise<AirflowApi> {
+    const api = this.findApi();
+    this.found = { api, at: Date.now() };
+    api.catch(() => {
+      this.found = undefined;
+    });
+    return api;
+  }
+
+  private async findApi(): Promise<AirflowApi> {
+    const failures: unknown[] = [];
     for (const generation of [2, 1] as const) {
-      const response = await send(`${this.access.url}/api/v${generation}/version`, {}, this.timeoutMs);
-      if (response.status >= 500) throw await refusal(response);
-      const version = (await jsonBody(response))?.version;
-      if (typeof version !== "string") continue;
-      this.found = { api: { generation, version }, at: Date.now() };
-      return this.found.api;
+      try {
+        const version = await this.versionAt(generation);
+        if (version) return { generation, version };
+      } catch (error) {
+        if (!isAppError(error) || !OTHER_GENERATION_CODES.includes(error.code)) throw error;
+        failures.push(error);
+      }
     }
-    throw notTheApi(this.access.url);
+    throw failures[0] ?? notTheApi(this.access.url);
+  }
+
+  /** Airflow tells anyone, but a gateway in front of it may not. A password is spent only on that. */
+  private async versionAt(generation: 1 | 2): Promise<string | undefined> {
+    const { url, username } = this.access;
+    const anonymously = () => send(`${url}/api/v${generation}/version`, {}, this.timeoutMs);
+    let response =
+      username || !hasCredentials(this.access)
+        ? await this.patience.repeat(anonymously, true).catch(unlessRedirected)
+        : undefined;
+    if (!response || isDenied(response)) {
+      await response?.body?.cancel();
+      response = await this.authorised({ generation }, { path: ["version"] });
+    }
+    if (response.status >= 500) throw await refusal(response);
+    const version = (await jsonBody(response))?.version;
+    if (isDenied(response)) throw credentialsRefused(this.access, 2, 401);
+    return typeof version === "string" ? version : undefined;
   }
 
   /**
@@ -61,7 +121,7 @@ export class AirflowClient {
   async request(build: (api: AirflowApi) => ApiRequest): Promise<Response> {
     let api = await this.api();
     let response = await this.authorised(api, build(api));
-    if (MOVED_STATUSES.includes(response.status)) {
+    if (MOVED_STATUSES.includes(response.status) && !(response.status === 404 && build(api).mayBeMissing)) {
       const before = api;
       api = await this.discover();
       if (api.generation !== before.generation) {
@@ -70,7 +130,8 @@ export class AirflowClient {
       }
     }
     if (response.ok && !isWebPage(response)) return response;
-    if (!isDenied(response) || isWebPage(response)) throw await refusal(response);
+    if (!isDenied(response) || (isWebPage(response) && response.status === 403))
+      throw await refusal(response);
     await response.body?.cancel();
     const isKnown = response.status === 403 && (api.generation === 2 || (await this.mayListDags(api)));
     const needs = build(api).needs ?? "It needs read on the DAG and on DAG Runs.";
@@ -96,32 +157,46 @@ export class AirflowClient {
     return (await this.api()).generation === 2 ? this.signIn.fetchToken() : undefined;
   }
 
-  private async authorised(api: AirflowApi, request: ApiRequest, renewOn = [401, 403]): Promise<Response> {
-    const { method, body, accept = "application/json", timeoutMs = this.timeoutMs } = request;
-    const query = request.query ? `?${new URLSearchParams(request.query)}` : "";
-    const url = `${this.access.url}/api/v${api.generation}/${request.path.map(segment).join("/")}${query}`;
-    const sendOnce = async () => {
+  private async authorised(
+    { generation }: Pick<AirflowApi, "generation">,
+    request: ApiRequest,
+    renewOn = [401, 403],
+  ): Promise<Response> {
+    const {
+      method,
+      body,
+      signal,
+      streamed,
+      accept = "application/json",
+      timeoutMs = this.timeoutMs,
+    } = request;
+    const path = `${this.access.url}/api/v${generation}/${request.path.map(segment).join("/")}`;
+    const url = withParams(path, request.query ?? {}, request.firstPage ? "cursor=" : "");
+    const sendWith = (credentials: CredentialHeaders) => {
       const headers = {
         accept,
-        ...(body === undefined ? {} : { "content-type": "application/json" }),
-        ...(await this.signIn.headers(api.generation)),
+        ...(body !== undefined && { "content-type": "application/json" }),
+        ...(streamed === "start" && { "accept-encoding": "identity" }),
+        ...credentials,
       };
-      return send(url, { method, body, headers }, timeoutMs);
+      const init = { method, body, headers, signal, streamed: !!streamed };
+      return this.patience.repeat(() => send(url, init, timeoutMs), !method, signal);
     };
-    const response = await sendOnce();
-    // An expired token gets 401, but one signed with a key that has since changed gets 403.
-    if (!renewOn.includes(response.status) || !this.signIn.forgetToken()) return response;
-    await response.body?.cancel();
-    return sendOnce();
+    const used = await this.signIn.headers(generation);
+    if (used.authorization?.startsWith("Basic ")) return this.cookie.send(used, !request.isRead, sendWith);
+    // An expired token gets 401, one signed with a key that has since changed 403, and from a gateway a redirect.
+    const response = await sendWith(used).catch((error) =>
+      this.signIn.mayRenew(used) ? unlessRedirected(error) : Promise.reject(error),
+    );
+    if (response && !(renewOn.includes(response.status) && this.signIn.mayRenew(used, response.status)))
+      return response;
+    await response?.body?.cancel();
+    return sendWith(await this.signIn.renew(used, generation));
   }
 }
 
 export function runPath({ dagId, runId }: RunRef): string[] {
   return ["dags", dagId, "dagRuns", runId];
-}
-
-function isDenied({ status }: Response): boolean {
-  return status === 401 || status === 403;
 }
 
 function segment(name: string | number): string {

@@ -1,3 +1,6 @@
+import pLimit from "p-limit";
+import { cancelled, isAppError } from "@/lib/errors";
+import { remembered } from "@/lib/remembered";
 import "server-only";
 import { AppError } from "@/lib/errors";
 import { isTlsFailure, tlsCause } from "@/lib/tls";
@@ -11,11 +14,32 @@ const NEVER_CONNECTED: Record<string, string> = {
   UND_ERR_CONNECT_TIMEOUT: "the connection timed out",
 };
 
-/** One request under a time limit that covers its body too. A redirect is not followed, so credentials stay put. */
-export async function send(url: string, init: RequestInit, timeoutMs: number): Promise<Response> {
-  const signal = AbortSignal.timeout(timeoutMs);
-  const response = await fetch(url, { ...init, signal, redirect: "manual", cache: "no-store" }).catch(
-    (error) => Promise.reject(transportError(error, url)),
+/** What one Airflow is asked at a time, whoever asks. */
+export const CALLS_AT_ONCE = 4;
+const turnsAt = remembered((_origin: string) => pLimit(CALLS_AT_ONCE));
+
+export interface Sending extends RequestInit {
+  /** The body goes to a reader who may be slow, so the time limit ends with the headers. */
+  streamed?: boolean;
+}
+
+async function fetchInTime(url: string, { streamed, signal, ...init }: Sending, timeoutMs: number) {
+  const late = new AbortController();
+  const timer = setTimeout(() => late.abort(new DOMException("", "TimeoutError")), timeoutMs).unref();
+  const response = await fetch(url, {
+    ...init,
+    signal: signal ? AbortSignal.any([signal, late.signal]) : late.signal,
+    redirect: "manual",
+    cache: "no-store",
+  });
+  if (streamed) clearTimeout(timer);
+  return response;
+}
+
+/** One request, in its turn and under a time limit. A redirect is not followed, so credentials stay put. */
+export async function send(url: string, init: Sending, timeoutMs: number): Promise<Response> {
+  const response = await turnsAt(new URL(url).origin)(fetchInTime, url, init, timeoutMs).catch((error) =>
+    Promise.reject(transportError(error, url)),
   );
   if (response.status < 300 || response.status >= 400) return response;
   await response.body?.cancel();
@@ -30,7 +54,8 @@ export async function send(url: string, init: RequestInit, timeoutMs: number): P
 export function transportError(error: unknown, url: string): AppError {
   const { host } = new URL(url);
   const { name, cause } = error as { name?: string; cause?: { code?: string } };
-  if (name === "TimeoutError" || name === "AbortError") {
+  if (name === "AbortError") return cancelled();
+  if (name === "TimeoutError") {
     return new AppError("airflow_timeout", `Airflow at ${host} did not answer in time. Try again.`, 504);
   }
   const code = cause?.code ?? "no reason given";
@@ -61,9 +86,12 @@ export function notTheApi(url: string): AppError {
   );
 }
 
+export const textBody = (response: Response) =>
+  response.text().catch((error) => Promise.reject(transportError(error, response.url)));
+
 /** The body as an object, or undefined when it is not one. */
 export async function jsonBody(response: Response): Promise<Record<string, unknown> | undefined> {
-  const text = await response.text().catch((error) => Promise.reject(transportError(error, response.url)));
+  const text = await textBody(response);
   try {
     const body = JSON.parse(text);
     return typeof body === "object" && body !== null ? body : undefined;
@@ -78,7 +106,7 @@ export async function refusal(response: Response): Promise<AppError> {
   const body = await jsonBody(response);
   if (status >= 500) {
     const message = `Airflow, or a proxy in front of it, failed with status ${status}. Its server log has the cause.`;
-    return new AppError("airflow_failed", message, 502);
+    return new AppError("airflow_failed", message, status === 500 ? 502 : 503);
   }
   if (!body) return notTheApi(url);
   const words = describe(body.detail ?? body.title ?? body.error) || `status ${status}`;
@@ -98,4 +126,17 @@ function describe(detail: unknown): string {
 function place(url: string): string {
   const { origin, pathname } = new URL(url);
   return origin + pathname;
+}
+
+/** For `catch`: a gateway sends someone whom it does not know to its sign-in page. */
+export function unlessRedirected(error: unknown): undefined {
+  if (!isAppError(error) || error.code !== "airflow_redirect") throw error;
+}
+
+/** Airflow itself was reached, and failed on this one request. */
+export const isOwnFailure = (error: unknown) =>
+  isAppError(error) && error.code === "airflow_failed" && error.status === 502;
+
+export function isDenied({ status }: Response): boolean {
+  return status === 401 || status === 403;
 }

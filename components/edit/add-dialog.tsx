@@ -54,7 +54,7 @@ export function AddDialog(props: AddDialogProps) {
   const dag = useGridAddress().params.get("dag");
   const { data, error } = useApi("/api/xcoms/draft", { dag }, { staleTime: "static" });
   return (
-    <Dialog title="Add an XCom" wide onClose={props.onClose}>
+    <Dialog changes title="Add an XCom" wide onClose={props.onClose}>
       {error && <Notice tone="error">{error.message}</Notice>}
       {!data && !error && <Loading />}
       {data?.refusal && <Notice tone="warning">This is off. {data.refusal}</Notice>}

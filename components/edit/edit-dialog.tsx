@@ -84,6 +84,7 @@ export function EditDialog(props: EditDialogProps) {
   const { kind, row, onClose } = props;
   return (
     <Dialog
+      changes
       title={`${kind === "edit" ? "Edit" : "Delete"} ${row.key}`}
       wide={kind === "edit"}
       onClose={onClose}

@@ -7,7 +7,7 @@ import {
   tableFeatures,
 } from "@tanstack/react-table";
 import type { ListedRow } from "@/features/grid/models";
-import { UNMAPPED } from "@/lib/airflow/xcom";
+import { hasType, UNMAPPED } from "@/lib/airflow/xcom";
 import { Time } from "../ui/time";
 import { RowTags } from "../xcom/row-tags";
 import { Size } from "../xcom/size";
@@ -41,7 +41,13 @@ function Preview({ row: { match, preview, type } }: { row: GridRow }) {
   if (!match) {
     return (
       <div className="overflow-hidden text-ellipsis">
-        {type === "unread" ? <i className="font-sans text-muted">{preview}</i> : preview}
+        {hasType({ type }) ? (
+          preview
+        ) : (
+          <i data-type={type} className="font-sans text-muted">
+            {preview}
+          </i>
+        )}
       </div>
     );
   }
@@ -99,7 +105,7 @@ export const COLUMNS = column.columns([
     header: "Type",
     size: 80,
     meta: { className: `text-muted ${WIDE_ONLY}`, yields: true },
-    cell: ({ getValue }) => (getValue() === "unread" ? "" : getValue()),
+    cell: ({ row: { original: row } }) => hasType(row) && row.type,
   }),
   column.accessor("preview", {
     id: "value",

@@ -6,6 +6,7 @@ import type { XcomCount } from "@/lib/airflow/models";
 import { formatCount } from "@/lib/text/format";
 import { pickParams } from "@/lib/url";
 import { Button } from "../ui/button";
+import { useInstance } from "../ui/instance";
 import { usePreferences } from "../ui/preferences";
 import { useApi } from "../ui/use-api";
 import { useShortcuts } from "../ui/use-shortcuts";
@@ -25,7 +26,7 @@ export function Footer({ page, query, limit }: Listing) {
   const [{ zone }] = usePreferences();
   const { rows, next, previous } = page;
   const allShown = !next && !query.has("cursor");
-  const countable = !allShown && !VALUE_PARAMS.some((name) => query.has(name));
+  const countable = useInstance().counts && !allShown && !VALUE_PARAMS.some((name) => query.has(name));
   const { data: total } = useApi("/api/xcoms/count", countable ? pickParams(query, FILTER_PARAMS) : null);
   // A link from elsewhere may hold a cursor without a number.
   const first = !previous ? 1 : Number(query.get("first")) || undefined;

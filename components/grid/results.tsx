@@ -4,12 +4,15 @@ import dynamic from "next/dynamic";
 import { useCallback, useEffect, useMemo, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import { mapGaps } from "@/features/grid/map-gaps";
+import { isPending } from "@/lib/airflow/xcom";
+import { Notice } from "../ui/notice";
 import { useShortcuts } from "../ui/use-shortcuts";
 import { NO_PANEL, NO_ROW_STATE, useGridAddress } from "../xcom/use-grid-address";
 import { Footer } from "./footer";
 import { NoRows } from "./no-rows";
 import { ScanStatus } from "./scan-status";
 import type { Listing, Scanning } from "./use-listing";
+import { useValues } from "./use-values";
 import { XcomTable } from "./xcom-table";
 
 export const ROWS_ID = "rows";
@@ -31,11 +34,12 @@ export function Results({
   const scroller = useRef<HTMLDivElement>(null);
   // Counts the times that the keyboard has asked to enter the panel.
   const [entries, setEntries] = useState(0);
+  const values = useValues(page.rows);
   const rows = useMemo(() => {
-    if (HIDES_GAPS.some((name) => params.has(name))) return page.rows;
-    const gaps = mapGaps(page.rows, params.has("cursor"));
-    return page.rows.map((row) => ({ ...row, gap: gaps.get(row.id) }));
-  }, [page, params]);
+    if (HIDES_GAPS.some((name) => params.has(name))) return values.rows;
+    const gaps = mapGaps(values.rows, params.has("cursor"));
+    return values.rows.map((row) => ({ ...row, gap: gaps.get(row.id) }));
+  }, [values.rows, params]);
 
   const rowElements = () => [...(scroller.current?.querySelectorAll<HTMLElement>("tbody tr") ?? [])];
   const open = useCallback(
@@ -85,6 +89,11 @@ export function Results({
         className={`flex min-w-0 flex-1 flex-col transition-opacity aria-busy:opacity-50 aria-busy:delay-150 ${openId ? "max-md:invisible" : ""}`}
       >
         <ScanStatus page={page} scan={scan} onOpen={open} />
+        {values.error && (
+          <Notice tone="error" className="m-2">
+            Some values could not be read. {values.error.message}
+          </Notice>
+        )}
         <div
           id={ROWS_ID}
           tabIndex={-1}
@@ -100,7 +109,12 @@ export function Results({
         <Footer page={page} query={params} limit={limit} />
       </div>
       {openId && (
-        <Panel id={openId} listed={rows.find((row) => row.id === openId)} entries={entries} onClose={close} />
+        <Panel
+          id={openId}
+          listed={rows.find((row) => row.id === openId && !isPending(row))}
+          entries={entries}
+          onClose={close}
+        />
       )}
     </div>
   );

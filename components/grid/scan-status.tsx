@@ -13,7 +13,7 @@ interface ScanStatusProps {
 }
 
 export function ScanStatus({
-  page: { unfinished, unsearched = [] },
+  page: { unfinished, unsearched = [], unlisted = [] },
   scan: { stopped, error, toggle },
   onOpen,
 }: ScanStatusProps) {
@@ -42,9 +42,15 @@ export function ScanStatus({
           {error.message}
         </Notice>
       )}
+      {unlisted.length > 0 && (
+        <Notice tone="warning" className="m-2 max-h-24 shrink-0 overflow-auto">
+          Airflow's API fails to list the XComs of these runs, which need <code>--database-url</code>:{" "}
+          <code>{[...new Set(unlisted.map(({ dagId, runId }) => `${dagId} / ${runId}`))].join(", ")}</code>
+        </Notice>
+      )}
       {unsearched.length > 0 && (
         <Notice tone="warning" className="m-2 max-h-24 shrink-0 overflow-auto">
-          Too large to search:
+          Not searched, being too large or unreadable:
           {unsearched.map(({ id, dagId, taskId, key }) => (
             <button key={id} type="button" className="link ml-2 font-mono text-xs" onClick={() => onOpen(id)}>
               {dagId} / {taskId} / {key}

@@ -1,21 +1,29 @@
 "use client";
 
 import { useMemo } from "react";
-import { DEFAULT_PAGE_SIZE, LIST_PARAMS } from "@/features/grid/address";
+import { DEFAULT_PAGE_SIZE, listParams } from "@/features/grid/address";
 import type { XcomPage } from "@/features/grid/models";
-import { pickParams, withParams } from "@/lib/url";
+import { withParams } from "@/lib/url";
 import { fetchApi, useApi, useSteps } from "../ui/use-api";
 import { useKept } from "../ui/use-kept";
 
 function joined(page: XcomPage, more: XcomPage, backward: boolean): XcomPage {
   const unsearched = [...(page.unsearched ?? []), ...(more.unsearched ?? [])];
+  const unlisted = [...(page.unlisted ?? []), ...(more.unlisted ?? [])];
   const hadRows = page.rows.length > 0;
   // Only a page that began at a cursor has a way back.
   return backward
-    ? { ...more, unsearched, rows: [...more.rows, ...page.rows], next: hadRows ? page.next : more.next }
+    ? {
+        ...more,
+        unsearched,
+        unlisted,
+        rows: [...more.rows, ...page.rows],
+        next: hadRows ? page.next : more.next,
+      }
     : {
         ...more,
         unsearched,
+        unlisted,
         rows: [...page.rows, ...more.rows],
         previous: hadRows ? page.previous : more.previous,
       };
@@ -30,7 +38,7 @@ export interface Listing {
 
 /** The rows that the address asks for. A page that the server ran out of time for grows until it is full, stopped or left. */
 export function useListing(address: URLSearchParams) {
-  const asked = pickParams(address, LIST_PARAMS);
+  const asked = listParams(address);
   const limit = Number(asked.limit?.[0] ?? DEFAULT_PAGE_SIZE);
   const first = useApi("/api/xcoms", asked);
   const [more, stop] = useSteps<XcomPage>(

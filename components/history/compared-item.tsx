@@ -23,7 +23,7 @@ export function ComparedItem({ status, before, after, opened }: ComparedXcom & {
         <Link prefetch={false} className="link font-mono wrap-anywhere" href={xcomHref(row)}>
           {taskLabel(row)} / {row.key}
         </Link>
-        <span className="tag mr-auto">{status === "uncompared" ? "large, not compared yet" : status}</span>
+        <span className="tag mr-auto">{status === "uncompared" ? "not compared yet" : status}</span>
         {pair && (
           <Button variant="quiet" aria-expanded={open} onClick={() => setOpen(!open)}>
             {open ? <ChevronDown size={14} /> : <ChevronRight size={14} />} Diff

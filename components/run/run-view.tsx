@@ -107,7 +107,7 @@ function LiveRun({
       )}
       {flow.tasksCut && (
         <Notice tone="warning" className="m-2">
-          This run has too many tasks to read. Some are shown without a state.
+          This run has too many tasks to read. Some are left out of the counts, or shown without a state.
         </Notice>
       )}
       <div className="flex min-h-0 flex-1">

@@ -95,9 +95,11 @@ export function TaskValues({ task, detail, onSelect }: TaskValuesProps) {
     <div className="flex flex-col gap-4 overflow-auto p-3">
       <Part title="Inputs">
         <Note>
-          {inputs.length > 0
-            ? "Read from the definition. The values are those stored now."
-            : "The definition names none. A pull inside a Python function does not show in it."}
+          {detail.source === "api"
+            ? "Which argument takes which XCom needs --database-url."
+            : inputs.length > 0
+              ? "Read from the definition. The values are those stored now."
+              : "The definition names none. A pull inside a Python function does not show in it."}
           {detail.inputsIncomplete && " Airflow cut a long field short, so some may be missing."}
         </Note>
         <ul className="flex flex-col gap-1 empty:hidden">

@@ -9,6 +9,8 @@ import { SIGN_OUT_PATH } from "@/features/auth/form";
 import { Button } from "../ui/button";
 import { usePreferences } from "../ui/preferences";
 import { useShortcuts } from "../ui/use-shortcuts";
+import type { Others } from "./instance-switch";
+import { InstanceSwitch } from "./instance-switch";
 import { PAGES } from "./pages";
 import { useStrayClicks } from "./use-stray-clicks";
 
@@ -22,6 +24,7 @@ const THEMES = {
 } as const;
 
 interface HeaderProps {
+  others: Others;
   demo: boolean;
   readOnly: boolean;
   /** The name of whoever signed in. */
@@ -29,7 +32,7 @@ interface HeaderProps {
   signedOut: boolean;
 }
 
-export function Header({ demo, readOnly, user, signedOut }: HeaderProps) {
+export function Header({ others, demo, readOnly, user, signedOut }: HeaderProps) {
   const path = usePathname();
   const [{ theme, zone }, change] = usePreferences();
   const [dialog, setDialog] = useState<"help" | "palette">();
@@ -39,6 +42,7 @@ export function Header({ demo, readOnly, user, signedOut }: HeaderProps) {
   return (
     <header className="flex shrink-0 flex-wrap items-center gap-x-2 border-b md:gap-x-3 px-3 py-1.5">
       <span className="font-semibold">XCom Browser</span>
+      <InstanceSwitch others={others} />
       {demo && <span className="tag">Demo</span>}
       {readOnly && <span className="tag">Read-only</span>}
       <nav

@@ -26,6 +26,12 @@ export function StoragePage() {
   const { state, error: failure, start, cancel } = useExactCount();
   const report = state && "report" in state ? state.report : (finer.data ?? estimate.data);
   const error = failure ?? (!report && estimate.error);
+  if (estimate.error?.code === "needs_database")
+    return (
+      <Empty title="Storage" heading="h1">
+        {estimate.error.message}
+      </Empty>
+    );
   return (
     <div className="mx-auto flex w-full max-w-5xl flex-col gap-4 p-3 sm:p-6">
       <div className="flex flex-wrap items-center gap-x-3 gap-y-2">

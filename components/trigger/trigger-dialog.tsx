@@ -20,7 +20,12 @@ export function TriggerDialog({ preset, onClose }: { preset: TriggerPreset; onCl
     </Button>
   );
   return (
-    <Dialog title={dagId ? `Trigger ${dagId}` : "Trigger a DAG"} wide={Boolean(dagId)} onClose={onClose}>
+    <Dialog
+      changes
+      title={dagId ? `Trigger ${dagId}` : "Trigger a DAG"}
+      wide={Boolean(dagId)}
+      onClose={onClose}
+    >
       {!dagId && <DagPicker onPick={(dagId) => choose({ dagId })} />}
       {loading && <Loading>Reading the DAG's parameters…</Loading>}
       {error && <Notice tone="error">{error.message}</Notice>}

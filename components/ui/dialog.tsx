@@ -6,6 +6,7 @@ import { X } from "lucide-react";
 import type { ReactNode } from "react";
 import { createContext, use, useEffect, useState } from "react";
 import { IconButton } from "./button";
+import { useInstance } from "./instance";
 import { Notice } from "./notice";
 
 const Unsaved = createContext<(unsaved: boolean) => void>(() => {});
@@ -20,11 +21,14 @@ interface DialogProps {
   title: string;
   onClose(): void;
   wide?: boolean;
+  /** It changes something in Airflow, so it says in which. */
+  changes?: boolean;
   children: ReactNode;
 }
 
 /** Open while it is rendered. */
-export function Dialog({ title, onClose, wide, children }: DialogProps) {
+export function Dialog({ title, onClose, wide, changes, children }: DialogProps) {
+  const { name } = useInstance();
   const [unsaved, setUnsaved] = useState(false);
   const [asking, setAsking] = useState(false);
   const close = () => (unsaved ? setAsking(true) : onClose());
@@ -45,7 +49,17 @@ export function Dialog({ title, onClose, wide, children }: DialogProps) {
       )}
     >
       <DialogHeading
-        render={<h2>{title}</h2>}
+        render={
+          <h2>
+            {title}
+            {changes && name && (
+              <>
+                {" "}
+                on <span className="instance-name">{name}</span>
+              </>
+            )}
+          </h2>
+        }
         className="border-b py-3 pr-12 pl-4 text-sm font-semibold wrap-anywhere"
       />
       {asking && unsaved && (

@@ -1,5 +1,6 @@
 import { Button } from "@/components/ui/button";
 import { Loading, Notice } from "@/components/ui/notice";
+import type { XcomRow } from "@/lib/airflow/models";
 import { megabytes } from "@/lib/text/format";
 import { VIEW_LIMIT } from "@/lib/values/limits";
 import { isReference } from "@/lib/values/text";
@@ -7,16 +8,23 @@ import { isContainer } from "@/lib/values/tree";
 import type { LoadedValue } from "./load-value";
 
 interface ValueNotesProps {
+  asText: XcomRow["asText"];
   loaded?: LoadedValue;
   fromStore: boolean;
   onFromStore(fromStore: boolean): void;
 }
 
 /** What to know before trusting the view: that it is partial, undecoded, pickled or kept elsewhere. */
-export function ValueNotes({ loaded, fromStore, onFromStore }: ValueNotesProps) {
+export function ValueNotes({ asText, loaded, fromStore, onFromStore }: ValueNotesProps) {
   const value = loaded?.value;
   return (
     <div className="flex shrink-0 flex-col gap-2 px-3 pt-2 empty:hidden">
+      {asText && (
+        <Notice tone={asText === "yes" ? "warning" : "info"}>
+          Airflow 2's API {asText === "yes" ? "has" : "may have"} turned this value, or a part of it, into
+          text. The value as stored needs <code>--database-url</code>.
+        </Notice>
+      )}
       {loaded?.problem && (
         <Notice tone="warning">This value cannot be decoded, so it is shown raw. {loaded.problem}</Notice>
       )}

@@ -49,7 +49,9 @@ function OneValue({ row, find }: ValueViewProps) {
   const actions = (
     <ValueActions row={row} source={source} loaded={loaded} hiding={hiding} onReveal={setReveal} />
   );
-  const notes = <ValueNotes loaded={loaded} fromStore={fromStore} onFromStore={setFromStore} />;
+  const notes = (
+    <ValueNotes asText={row.asText} loaded={loaded} fromStore={fromStore} onFromStore={setFromStore} />
+  );
 
   return (
     <div data-testid="value-view" className="flex h-full min-h-0 min-w-0 flex-1 flex-col">

@@ -1,10 +1,12 @@
 import type { XcomRow } from "@/lib/airflow/models";
+import { lacksValue } from "@/lib/airflow/xcom";
 import { formatBytes, LARGE_VALUE_BYTES } from "@/lib/text/format";
 
 export function Size({ row: { bytes, bytesEstimated } }: { row: XcomRow }) {
+  if (lacksValue({ bytes, bytesEstimated })) return null;
   const large = bytes > LARGE_VALUE_BYTES;
   const title = bytesEstimated
-    ? "The size as stored, which may be compressed"
+    ? "An estimate: the whole value was not read"
     : large
       ? "Large: above the 48 KB guideline"
       : undefined;

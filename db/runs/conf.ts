@@ -1,7 +1,6 @@
 import { sql } from "drizzle-orm";
-import { MAX_CONF_BYTES, noSuchRun } from "@/lib/airflow/run";
+import { confTooLarge, MAX_CONF_BYTES, noSuchRun } from "@/lib/airflow/run";
 import type { RunRef } from "@/lib/airflow/xcom";
-import { AppError } from "@/lib/errors";
 import { bytes, integer, nullable, num } from "../fields";
 import type { Db } from "../read";
 import { dagRun } from "../schema/airflow";
@@ -18,5 +17,5 @@ export async function selectConf(db: Db, ref: RunRef): Promise<Uint8Array> {
   );
   if (!run) throw noSuchRun(ref);
   if (run.size <= MAX_CONF_BYTES) return run.conf ?? new Uint8Array();
-  throw new AppError("bad_conf", "That run's conf is over 500 KB, too large for this form.", 413);
+  throw confTooLarge();
 }

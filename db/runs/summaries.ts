@@ -2,7 +2,13 @@
 
 import { eq, type SQL, sql } from "drizzle-orm";
 import type { TaskSummary } from "@/lib/airflow/models";
-import { urgency, withoutInstances } from "@/lib/airflow/run";
+import {
+  KEY_PREVIEW_LENGTH,
+  KEYS_PER_TASK,
+  RANGES_PER_TASK,
+  urgency,
+  withoutInstances,
+} from "@/lib/airflow/run";
 import type { RunRef } from "@/lib/airflow/xcom";
 import { RETURN_KEY } from "@/lib/airflow/xcom";
 import { anyOf, integer, nullable, num, text } from "../fields";
@@ -13,8 +19,6 @@ import { isRun, triesOfRun } from "./facts";
 import { type Narrowing, selectXcoms, xcomsIn } from "./xcoms";
 
 const MAX_GROUPS = 10_000;
-const KEYS_PER_TASK = 3;
-const RANGES_PER_TASK = 4;
 const MAX_GAPPED_TASKS = 200;
 const MAX_PREVIEWS = 600;
 type Tasks = Map<string, TaskSummary>;
@@ -129,7 +133,7 @@ async function addPreviews(db: Db, run: RunRef, tasks: Tasks) {
     limit: pairs.length,
   })) {
     const summary = tasks.get(taskId)?.keys.find((one) => one.key === key);
-    if (summary) summary.preview = preview.slice(0, 80);
+    if (summary) summary.preview = preview.slice(0, KEY_PREVIEW_LENGTH);
   }
 }
 

@@ -1,7 +1,7 @@
 import { eq, type SQLWrapper, sql } from "drizzle-orm";
 import { noSuchRun } from "@/lib/airflow/run";
-import { type RunRef, type TaskRef, UNMAPPED } from "@/lib/airflow/xcom";
-import { AppError } from "@/lib/errors";
+import { listTries, noSuchTask } from "@/lib/airflow/tries";
+import type { RunRef, TaskRef } from "@/lib/airflow/xcom";
 import type { TaskTries } from "@/lib/source";
 import { allOf, type Field, flag, nullable, num, text, time } from "../fields";
 import type { Db } from "../read";
@@ -10,9 +10,6 @@ import { region } from "../schema/airflow34";
 import { tries } from "../schema/relations";
 import { isRun } from "./facts";
 import { loopPosition, type Region } from "./loop-position";
-
-/** A task with endless retries could otherwise fill the page. */
-const MAX_LISTED_TRIES = 1000;
 
 /** MySQL stores region ids as 16 bytes. */
 const regionId = (column: SQLWrapper): Field<string | null> =>
@@ -44,10 +41,7 @@ export async function selectTaskTries(db: Db, task: TaskRef, attemptId?: string)
   if (!named) throw noSuchTask(task, rows.length > 0);
 
   const own = rows.filter((row) => row.regionId === named.regionId && row.regionIndex === named.regionIndex);
-  const { state, number } = own.at(-1) ?? named;
-  const takenBack = db.layout.takesTriesBack && ["deferred", "up_for_reschedule"].includes(state ?? "");
-  const latest = number + (takenBack ? 1 : 0);
-  const listed = Math.min(latest, MAX_LISTED_TRIES);
+  const { state } = own.at(-1) ?? named;
   const address = /[^0-]/.test(named.regionId ?? "")
     ? { id: named.regionId ?? "", index: named.regionIndex }
     : null;
@@ -58,11 +52,7 @@ export async function selectTaskTries(db: Db, task: TaskRef, attemptId?: string)
     region: address,
     loopPosition: address ? loopPosition(task.taskId, address, await regionsOf(db, task)) : "",
     namedTry: named.isCurrent ? undefined : named.number,
-    tries: Array.from({ length: listed }, (_, index) => {
-      const number = latest - listed + index + 1;
-      const row = number === latest ? own.at(-1) : own.find((row) => row.number === number);
-      return { number, state: row?.state ?? null, attemptId: row?.attemptId ?? null };
-    }),
+    tries: listTries(own, db.layout.takesTriesBack),
   };
 }
 
@@ -114,13 +104,4 @@ async function regionsOf(db: Db, { dagId, runId }: RunRef): Promise<Region[]> {
     forkedFrom,
     parent: parentId ? { id: parentId, index: parentIndex } : null,
   }));
-}
-
-function noSuchTask({ taskId, runId, mapIndex }: TaskRef, otherAttempts: boolean): AppError {
-  const cause =
-    mapIndex === UNMAPPED ? ". If it is a mapped task, name an index with map" : ` at map index ${mapIndex}`;
-  const message = otherAttempts
-    ? `${taskId} has no such attempt in run ${runId}.`
-    : `Run ${runId} has no task ${taskId}${cause}.`;
-  return new AppError("no_such_task", message, 404);
 }

@@ -1,7 +1,6 @@
 import { eq, sql } from "drizzle-orm";
 import type { XcomAddress } from "@/lib/airflow/control";
-import { taskLabel } from "@/lib/airflow/run";
-import { AppError } from "@/lib/errors";
+import { theOneInstance } from "@/lib/airflow/tries";
 import type { Source, WriteTarget } from "@/lib/source";
 import { flag, integer, nullable, num, text, time } from "../fields";
 import type { Db } from "../read";
@@ -19,7 +18,7 @@ export async function writeTarget(
 ): Promise<WriteTarget> {
   const { dagId, runId, taskId, mapIndex, key, iteration } = wanted;
 
-  const [task, another] = await db.select(
+  const instances = await db.select(
     {
       runPk: num(sql`(select ${dagRun.id} from ${dagRun} where ${isRun(wanted)})`),
       startDate: nullable(time(sql`(select ${dagRun.startDate} from ${dagRun} where ${isRun(wanted)})`)),
@@ -36,11 +35,7 @@ export async function writeTarget(
       iteration !== null && eq(tries.iteration, integer(iteration)),
     )} limit 2`,
   );
-  if (!task) {
-    const message = `The run ${runId} of ${dagId} has no task ${taskLabel(wanted)}. Names are exact, and a mapped task needs its map index.`;
-    throw new AppError("no_such_task", message, 404);
-  }
-  if (another) throw new AppError("needs_iteration", `${taskId} runs in a loop. Name the iteration.`);
+  const task = theOneInstance(wanted, instances);
   const { runPk, attemptId, regionId, regionIndex } = task;
   const slot = regionIndex ?? mapIndex;
   const region = task.iteration !== null && regionId ? { id: regionId, index: slot } : undefined;

@@ -3,8 +3,10 @@
 import { type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import { isInternalKey } from "@/lib/airflow/internal-keys";
 import type { ValueSummary } from "@/lib/airflow/models";
+import { UNREAD } from "@/lib/airflow/xcom";
 import { summarizeValue } from "@/lib/decoding/summary";
 import type { Found, SortedFound } from "@/lib/source";
+import { HEAD_BYTES, TAIL_BYTES, WHOLE_VALUE_BYTES } from "@/lib/values/limits";
 import {
   bytes,
   commaList,
@@ -22,10 +24,6 @@ import type { Db } from "../read";
 import { dagRun } from "../schema/airflow";
 import { fromEachSource } from "./conditions";
 import { encodeXcomId, type Position, toPlace } from "./position";
-
-const WHOLE_VALUE_BYTES = 16 * 1024;
-const HEAD_BYTES = 4096;
-const TAIL_BYTES = 256;
 
 /** The columns of a position query. It must join `dag_run`. */
 export function positionColumns(db: Db, source: XcomSource, sortValue: SQLWrapper = sql`0`): SQL {
@@ -130,7 +128,7 @@ export const rowsOf = (found: Found[]) => found.map(({ row }) => row);
 
 function summaryOf(db: Db, { key, storedSize, head, tail }: Cells): ValueSummary {
   if (storedSize === null) return { type: "NoneType", preview: "null" };
-  if (head === null) return { type: "unread", preview: "Large value: open it to read" };
+  if (head === null) return UNREAD;
   return summarizeValue({ bytes: head, tail: tail ?? undefined }, key, db.sensitiveNames);
 }
 

@@ -13,7 +13,8 @@ import { EXAMPLE_RUNS, type PlannedRun } from "@/test/airflow/example-runs";
 import { isAirflow2 } from "@/test/airflow/install";
 import { type ObservedRun, observeRun } from "@/test/airflow/observe";
 import { expectedOn, withSortedKeys } from "@/test/live/differences";
-import { HAS_LOOPS, test, VERSION } from "@/test/live/live";
+import { test } from "@/test/live/live";
+import { HAS_LOOPS, VERSION } from "@/test/live/version";
 import { configure, disconnect } from "@/test/support/context";
 import { openTriggerForm, runState } from "@/test/support/trigger";
 

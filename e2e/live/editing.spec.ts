@@ -4,7 +4,8 @@ import { xcomHref } from "@/lib/links";
 import { AirflowClient } from "@/rest/client";
 import { restControl } from "@/rest/control";
 import { restRefusals } from "@/rest/xcom-writer";
-import { HAS_LOOPS, test, VERSION } from "@/test/live/live";
+import { test } from "@/test/live/live";
+import { HAS_LOOPS, VERSION } from "@/test/live/version";
 import { changesOn } from "@/test/support/changes";
 
 const RUN_ENDS = { timeout: 400_000 };

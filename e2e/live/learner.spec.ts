@@ -1,7 +1,7 @@
 import { createHome } from "@/test/airflow/home";
 import { isAirflow2 } from "@/test/airflow/install";
 import { startApi } from "@/test/airflow/start";
-import { VERSION } from "@/test/live/live";
+import { VERSION } from "@/test/live/version";
 import { launch, startProduct } from "@/test/support/product";
 import { expect, test } from "@/test/support/test";
 

@@ -6,7 +6,7 @@ import { AirflowClient } from "@/rest/client";
 import { restControl } from "@/rest/control";
 import { createHome } from "@/test/airflow/home";
 import { migrate, startApi } from "@/test/airflow/start";
-import { VERSION } from "@/test/live/live";
+import { VERSION } from "@/test/live/version";
 import { startProduct } from "@/test/support/product";
 import { expect, test } from "@/test/support/test";
 

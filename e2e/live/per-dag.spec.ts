@@ -5,7 +5,7 @@ import { withParams } from "@/lib/url";
 import { createHome } from "@/test/airflow/home";
 import { isAirflow2 } from "@/test/airflow/install";
 import { serveApi } from "@/test/airflow/start";
-import { VERSION } from "@/test/live/live";
+import { VERSION } from "@/test/live/version";
 import { execute, loadDump } from "@/test/support/fixtures";
 import { startProduct } from "@/test/support/product";
 import { RUN } from "@/test/support/routes";

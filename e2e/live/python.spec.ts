@@ -5,7 +5,7 @@ import { readAirflowHome } from "@/bin/airflow-home/settings";
 import { decodeValue } from "@/lib/values/decode";
 import { pythonLiteral } from "@/lib/values/python";
 import { installAirflow, isAirflow2 } from "@/test/airflow/install";
-import { VERSION } from "@/test/live/live";
+import { VERSION } from "@/test/live/version";
 import { run } from "@/test/support/servers/process";
 
 const OPTIONS = {

@@ -5,7 +5,7 @@ import type { XcomRow } from "@/lib/airflow/models";
 import { withParams } from "@/lib/url";
 import { isAirflow2 } from "@/test/airflow/install";
 import { type Fab, test, type User } from "@/test/live/fab";
-import { VERSION } from "@/test/live/live";
+import { VERSION } from "@/test/live/version";
 import { execute } from "@/test/support/fixtures";
 import { discoverRoutes, RUN, TASK, visits } from "@/test/support/routes";
 import { ROOT } from "@/test/support/servers/process";

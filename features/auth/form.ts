@@ -1,4 +1,5 @@
 import { AppError } from "@/lib/errors";
+import { pastedToken } from "@/lib/text/pasted-token";
 import type { Credentials } from "@/lib/viewer";
 
 export const SIGN_IN_PATH = "/sign-in";
@@ -16,10 +17,9 @@ export function localPath(wanted: string | null | undefined): string {
   return url.pathname + url.search;
 }
 
-/** As people paste it: with `Bearer`, in quotes, or wrapped over lines. */
 function tokenOf(pasted: string): Credentials {
-  const token = pasted.replace(/^\s*"?bearer\s/i, "").replace(/[\s"]/g, "");
-  if (/^[\w.~+/=-]+$/.test(token)) return { token };
+  const token = pastedToken(pasted);
+  if (token) return { token };
   throw new AppError("bad_token", "That is not a token. Paste only the value of access_token.", 401);
 }
 

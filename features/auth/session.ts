@@ -20,17 +20,19 @@ const PART_LENGTH = 3800;
 
 export class SessionCookies {
   private readonly key: Uint8Array;
+  private readonly site: string;
   /** Kept for as long as a copy of their cookies would open. */
   private readonly ended = new LRUCache<string, true>({ ttl: LIFETIME_S * 1000, ttlAutopurge: true });
 
   /** The key depends on Airflow's address, so that credentials for one Airflow are never sent to another. */
   constructor(secret: string, airflowUrl: string) {
+    this.site = createHash("sha256").update(airflowUrl).digest("hex").slice(0, 8);
     this.key = new Uint8Array(hkdfSync("sha256", secret, airflowUrl, "xcom-browser session", 32));
   }
 
   async read(header: string | undefined, secure: boolean): Promise<OpenSession | undefined> {
     const cookies = parseCookie(header ?? "");
-    const sealed = PARTS.map((part) => cookies[nameOf(part, secure)] ?? "").join("");
+    const sealed = PARTS.map((part) => cookies[this.nameOf(part, secure)] ?? "").join("");
     const opened = await jwtDecrypt<{ session: Session }>(sealed, this.key).catch(() => undefined);
     if (!opened) return undefined;
     // Not the cookie's text, which can be changed a little and still open.
@@ -51,9 +53,14 @@ export class SessionCookies {
     return PARTS.map((part) => {
       const value = sealed.slice(part * PART_LENGTH, (part + 1) * PART_LENGTH);
       const maxAge = value ? LIFETIME_S : 0;
-      const name = nameOf(part, secure);
+      const name = this.nameOf(part, secure);
       return stringifySetCookie({ name, value, maxAge, secure, httpOnly: true, sameSite: "lax", path: "/" });
     });
+  }
+
+  /** The prefix keeps a neighbouring subdomain from planting a session. Ports share cookies, so Airflow is named too. */
+  private nameOf(part: number, secure: boolean): string {
+    return `${secure ? "__Host-" : ""}xcom-session-${this.site}-${part}`;
   }
 
   private seal(session: Session): Promise<string> {
@@ -64,6 +71,3 @@ export class SessionCookies {
       .encrypt(this.key);
   }
 }
-
-/** The prefix keeps a neighbouring subdomain from planting a session. */
-const nameOf = (part: number, secure: boolean) => `${secure ? "__Host-" : ""}xcom-session-${part}`;

@@ -72,7 +72,7 @@ async function confirm(
       : stored === json;
   if (agrees) return;
   const message =
-    "Airflow accepted the change, but the database does not show it as sent. Reload and look at the value: a task may have pushed it again, or --database-url may name a replica that lags.";
+    "Airflow accepted the change, but it does not read back as sent. Reload and look at the value: a task may have pushed it again, or --database-url may name a replica that lags.";
   throw new AppError("not_as_sent", message, 502);
 }
 

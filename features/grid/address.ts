@@ -1,4 +1,6 @@
 import { NAME_FIELDS } from "@/lib/airflow/filter";
+import type { ParamChanges } from "@/lib/url";
+import { pickParams } from "@/lib/url";
 
 /** The filters that only decoding a value can answer, which counts and suggestions leave out. */
 export const VALUE_PARAMS = ["q", "secret"] as const;
@@ -14,5 +16,11 @@ export const FILTER_PARAMS = [
 ] as const;
 
 export const LIST_PARAMS = [...FILTER_PARAMS, "sort", "order", "limit", "cursor"] as const;
+
+/** What the page asks for. */
+export const listParams = (address: ParamChanges | URLSearchParams) => ({
+  ...pickParams(address, LIST_PARAMS),
+  previews: "later",
+});
 
 export const DEFAULT_PAGE_SIZE = 50;

@@ -24,14 +24,14 @@ export const EXPORT_FORMATS = {
     contentType: "text/csv; charset=utf-8",
     // Without the byte order mark, Excel reads the file in a legacy encoding.
     header: `\ufeff${csvLine([...FIELDS, "value", "note"])}`,
-    line: (row: XcomRow, { json = "", note = "" }: ExportedValue) =>
+    line: (row: Partial<XcomRow>, { json = "", note = "" }: ExportedValue) =>
       csvLine([...FIELDS.map((field) => String(row[field] ?? "")), json, note]),
   },
   jsonl: {
     contentType: "application/jsonl; charset=utf-8",
     header: "",
     // The value is spliced in as text, because parsing it would round large integers.
-    line: (row: XcomRow, { json, note }: ExportedValue) =>
+    line: (row: Partial<XcomRow>, { json, note }: ExportedValue) =>
       `${JSON.stringify(row, [...FIELDS]).slice(0, -1)},${json === undefined ? `"note":${JSON.stringify(note)}` : `"value":${json}`}}\n`,
   },
 };

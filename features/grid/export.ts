@@ -1,3 +1,4 @@
+import type { RunRef } from "@/lib/airflow/xcom";
 import { valueAsJson } from "@/lib/decoding/whole";
 import type { Context } from "@/lib/operations/operation";
 import type { Found } from "@/lib/source";
@@ -28,6 +29,7 @@ export async function* exportedLines(
 ): AsyncGenerator<Uint8Array> {
   const { header, line } = EXPORT_FORMATS[format];
   let pending = header;
+  const unlisted = new Map<string, RunRef>();
   let cursor: GridRequest["cursor"];
   do {
     const page = await findPage(context, { ...request, cursor, limit: ROWS_PER_STEP });
@@ -37,7 +39,10 @@ export async function* exportedLines(
       yield Buffer.from(pending);
       pending = "";
     }
+    for (const run of page.unlisted) unlisted.set(`${run.dagId} ${run.runId}`, run);
     cursor = page.onward;
   } while (cursor);
+  for (const run of unlisted.values())
+    pending += line(run, { note: "Airflow's API fails to list this run's XComs." });
   yield Buffer.from(pending);
 }

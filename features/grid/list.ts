@@ -1,3 +1,4 @@
+import type { RunRef } from "@/lib/airflow/xcom";
 import type { Context } from "@/lib/operations/operation";
 import type { Found, Source } from "@/lib/source";
 import { badCursor } from "@/lib/source";
@@ -20,6 +21,7 @@ interface FoundPage {
   /** In the order of travel, which is reversed when going back. */
   found: Listed[];
   unsearched: NonNullable<XcomPage["unsearched"]>;
+  unlisted: RunRef[];
   /** Where to go on from; absent at the end. */
   onward?: Cursor;
 }
@@ -31,21 +33,35 @@ function cursorAt({ place, sortValue = "" }: Listed, backward: boolean, { sort }
 const orderName = (sort: GridRequest["sort"]) => (sort ? `${sort.descending ? "-" : "+"}${sort.column}` : "");
 
 export async function findPage(context: Context, request: GridRequest): Promise<FoundPage> {
-  const { filter, search, secret, sort, cursor, limit } = request;
+  const { filter, search, secret, sort, cursor, limit, lazily } = request;
   if (cursor && (cursor.sorted?.order ?? "") !== orderName(sort)) throw badCursor();
   const now = performance.now();
   const budget = !testsValues(request)
     ? { deadline: now + FILTER_BUDGET_MS }
     : { deadline: now + SEARCH_BUDGET_MS, deadlineWithRows: now + SEARCH_BUDGET_WITH_HITS_MS };
   // One row more than asked for tells whether another page exists.
-  const { found, unsearched, resume } = sort
+  const {
+    found,
+    unsearched,
+    unlisted = [],
+    resume,
+  } = sort
     ? { resume: undefined, ...(await sortedXcoms(context, { ...request, limit: limit + 1 }, sort)) }
-    : await matchingRows(context, { filter, search, secret, from: cursor, limit: limit + 1, ...budget });
+    : await matchingRows(context, {
+        filter,
+        search,
+        secret,
+        from: cursor,
+        limit: limit + 1,
+        lazily,
+        ...budget,
+      });
   const backward = cursor?.backward ?? false;
   const last = found.length > limit ? found[limit - 1] : undefined;
   return {
     found: found.slice(0, limit),
     unsearched,
+    unlisted,
     onward: last ? cursorAt(last, backward, request) : resume && { place: resume, backward },
   };
 }
@@ -62,7 +78,7 @@ async function progressAt(source: Source, cursor: Cursor): Promise<XcomPage["unf
 }
 
 export async function gridPage(context: Context, request: GridRequest): Promise<XcomPage> {
-  const { found, unsearched, onward } = await findPage(context, request);
+  const { found, unsearched, unlisted, onward } = await findPage(context, request);
   const backward = request.cursor?.backward ?? false;
   const behind = request.cursor && found[0] && cursorAt(found[0], !backward, request);
   const [next, previous] = (backward ? [behind, onward] : [onward, behind]).map(
@@ -75,5 +91,6 @@ export async function gridPage(context: Context, request: GridRequest): Promise<
     previous: previous ?? null,
     ...(onward && rows.length < request.limit && { unfinished: await progressAt(context.source, onward) }),
     ...(unsearched.length > 0 && { unsearched }),
+    ...(unlisted.length > 0 && { unlisted }),
   };
 }

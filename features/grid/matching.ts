@@ -1,4 +1,6 @@
 import type { XcomRow } from "@/lib/airflow/models";
+import type { RunRef } from "@/lib/airflow/xcom";
+import { UNREAD } from "@/lib/airflow/xcom";
 import type { Tested, ValueTest } from "@/lib/decoding/summary";
 import { testWholeValue } from "@/lib/decoding/whole";
 import type { Context } from "@/lib/operations/operation";
@@ -17,7 +19,7 @@ async function tested(
   const { row, whole } = candidate;
   // A preview that is whole has been through the masker already.
   if (secret && whole && !/\*\*\*|…|DataFrame\(/.test(row.preview)) return null;
-  const unchecked = search !== undefined && row.type === "unread" && row.bytes <= VIEW_LIMIT;
+  const unchecked = search !== undefined && row.type === UNREAD.type && row.bytes <= VIEW_LIMIT;
   if (unchecked && (await source.fast.mayHold?.(row, search)) === false) return null;
   return testWholeValue(
     await wholeValue(source, candidate),
@@ -37,12 +39,19 @@ export async function matchingRows(
   if (!testsValues(scan)) return { ...(await context.source.scan(scan)), unsearched };
 
   const found: Found[] = [];
+  const unlisted: RunRef[] = [];
   const done = () =>
     found.length >= limit || performance.now() > (found.length > 0 ? deadlineWithRows : deadline);
   let resume = scan.from?.place;
   do {
     const from = resume && { place: resume, backward: scan.from?.backward ?? false };
-    const candidates = await context.source.scan({ ...scan, from, limit: CANDIDATES_PER_SCAN });
+    const candidates = await context.source.scan({
+      ...scan,
+      from,
+      lazily: false,
+      limit: CANDIDATES_PER_SCAN,
+    });
+    unlisted.push(...(candidates.unlisted ?? []));
     for (const candidate of candidates.found) {
       const { row } = candidate;
       try {
@@ -54,9 +63,9 @@ export async function matchingRows(
       }
       // Small values are quick, so only a large one is worth stopping after.
       const stop = candidate.whole ? found.length >= limit : done();
-      if (stop) return { found, unsearched, resume: candidate.place };
+      if (stop) return { found, unsearched, unlisted, resume: candidate.place };
     }
     resume = candidates.resume;
   } while (resume && !done());
-  return { found, unsearched, resume };
+  return { found, unsearched, unlisted, resume };
 }

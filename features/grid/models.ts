@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { instant, xcomModel } from "@/lib/airflow/models";
+import { instant, runModel, xcomModel } from "@/lib/airflow/models";
 
 const listedRow = xcomModel.extend({
   match: z
@@ -23,5 +23,9 @@ export const pageModel = z.object({
     .optional()
     .describe("Time ran out before the page was full. Its `cursor` goes on from there"),
   unsearched: z.array(xcomModel).optional().describe("Values too large for a search to decode"),
+  unlisted: z
+    .array(runModel.pick({ dagId: true, runId: true }))
+    .optional()
+    .describe("Runs whose XComs Airflow's API fails to list"),
 });
 export type XcomPage = z.output<typeof pageModel>;

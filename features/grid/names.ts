@@ -5,17 +5,23 @@ import type { Source } from "@/lib/source";
 import { naturalOrder } from "@/lib/text/natural-order";
 
 const WANTED = 20;
-const WALK = { rows: 1000, ms: 1500 };
+const WALK = { rows: 1000, ms: 1500, msWithNames: 400 };
 const NAME_OF = { dag: "dagId", run: "runId", task: "taskId", key: "key" } as const;
 
 /** The start of what matches, for a source that can neither count nor list names. */
-const firstRows = (source: Source, filter: XcomFilter) =>
-  source.scan({ filter, limit: WALK.rows, deadline: performance.now() + WALK.ms });
+const firstRows = (source: Source, filter: XcomFilter, msWithRows = WALK.ms, now = performance.now()) =>
+  source.scan({
+    filter,
+    lazily: true,
+    limit: WALK.rows,
+    deadline: now + WALK.ms,
+    deadlineWithRows: now + msWithRows,
+  });
 
 export async function countRows(source: Source, filter: XcomFilter): Promise<XcomCount> {
   if (source.fast.count) return source.fast.count(filter);
-  const { found, resume } = await firstRows(source, filter);
-  return { count: found.length, accuracy: resume ? "at_least" : "exact" };
+  const { found, resume, unlisted } = await firstRows(source, filter);
+  return { count: found.length, accuracy: resume || unlisted?.length ? "at_least" : "exact" };
 }
 
 async function walkForNames(
@@ -24,11 +30,18 @@ async function walkForNames(
   field: NameField,
   typed: string,
 ): Promise<Suggestions> {
-  const { found, resume } = await firstRows(source, {
-    ...filter,
-    [field]: { ...exactly(), has: typed ? [typed] : [] },
-  });
-  return { names: [...new Set(found.map(({ row }) => row[NAME_OF[field]]))], complete: !resume };
+  const { found, resume, unlisted } = await firstRows(
+    source,
+    {
+      ...filter,
+      [field]: { ...exactly(), has: typed ? [typed] : [] },
+    },
+    WALK.msWithNames,
+  );
+  return {
+    names: [...new Set(found.map(({ row }) => row[NAME_OF[field]]))],
+    complete: !resume && !unlisted?.length,
+  };
 }
 
 /** Names that hold `typed` and have an XCom under the other filters, from the newest runs back. */

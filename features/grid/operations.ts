@@ -1,5 +1,7 @@
 import "server-only";
-import { countModel, suggestionsModel } from "@/lib/airflow/models";
+import { z } from "zod";
+import { countModel, suggestionsModel, xcomModel } from "@/lib/airflow/models";
+import { repeated } from "@/lib/operations/input";
 import { download, operation } from "@/lib/operations/operation";
 import { peek, toWebStream } from "@/lib/values/stream";
 import { exportedLines } from "./export";
@@ -51,4 +53,14 @@ export const suggest = operation({
   input: suggestQuery,
   output: suggestionsModel,
   run: ({ source }, query) => suggestNames(source, filterOf(query), query.field, query.text),
+});
+
+export const pendingRows = operation({
+  route: "GET /api/xcoms/rows",
+  summary: "Rows that were listed as pending, with their values",
+  internal: true,
+  needs: "xcoms",
+  input: z.object({ xcom: repeated(z.string()) }),
+  output: z.array(xcomModel),
+  run: async ({ source }, { xcom }) => (await source.described(xcom)).map(({ row }) => row),
 });

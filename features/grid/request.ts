@@ -24,6 +24,7 @@ export interface GridRequest extends ValueTest {
   sort?: Sort;
   limit: number;
   cursor?: Cursor;
+  lazily?: boolean;
 }
 
 const names = (what: string) => repeated(z.string().max(512)).describe(what);
@@ -57,6 +58,9 @@ export const gridQuery = filterQuery.extend({
   order: word(["asc", "desc"]).optional(),
   limit: wholeNumber(1, MAX_PAGE_SIZE).default(DEFAULT_PAGE_SIZE),
   cursor: parsedBy(decodeCursor).optional().describe("`next` or `previous` of an earlier answer"),
+  previews: word(["now", "later"])
+    .optional()
+    .describe("With `later`, rows whose value would take a call to Airflow come as `pending`"),
 });
 
 function nameFilter(query: z.output<typeof filterQuery>, field: NameField): NameFilter {
@@ -103,6 +107,7 @@ export function gridRequestOf(query: z.output<typeof gridQuery>): GridRequest {
     sort: query.sort && { column: query.sort, descending: query.order === "desc" },
     limit: query.limit,
     cursor: query.cursor,
+    lazily: query.previews === "later",
   };
 }
 
@@ -112,5 +117,5 @@ export const suggestQuery = filterQuery.extend({
 });
 
 export const exportQuery = gridQuery
-  .omit({ limit: true, cursor: true })
+  .omit({ limit: true, cursor: true, previews: true })
   .extend({ format: word(["csv", "jsonl"]).default("csv") });

@@ -1,6 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
+import type { SortColumn } from "@/lib/airflow/filter";
 import { narrows, type Sort, type XcomFilter } from "@/lib/airflow/filter";
 import type { XcomRow } from "@/lib/airflow/models";
+import type { RunRef } from "@/lib/airflow/xcom";
 import { AppError, isAppError } from "@/lib/errors";
 import type { Context } from "@/lib/operations/operation";
 import type { SortedFound, Start, StoredSort } from "@/lib/source";
@@ -8,14 +10,17 @@ import { formatCount } from "@/lib/text/format";
 import { testsValues } from "./address";
 import { compareValues, sortValueOf } from "./decoded-order";
 import { matchingRows } from "./matching";
+import { withValues } from "./pending";
 import type { GridRequest } from "./request";
 
 const MAX_DECODED_ROWS = 5000;
 const DECODED_PER_STEP = 500;
+const OF_VALUES: SortColumn[] = ["type", "value", "size"];
 
 export interface SortedRows {
   found: SortedFound[];
   unsearched: XcomRow[];
+  unlisted?: RunRef[];
 }
 
 function tooMuchToSort(filter: XcomFilter, cause: string): AppError {
@@ -34,12 +39,13 @@ function tooMuchToSort(filter: XcomFilter, cause: string): AppError {
 /** For what only decoding reveals: types, values and which rows a search really matches. */
 async function sortDecoded(
   context: Context,
-  { filter, search, secret, cursor, limit }: GridRequest,
+  { filter, search, secret, cursor, limit, lazily }: GridRequest,
   sort: Sort,
 ): Promise<SortedRows> {
   const deadline = performance.now() + context.settings.queryTimeoutMs;
   const all: SortedFound[] = [];
   const unsearched: XcomRow[] = [];
+  const unlisted: RunRef[] = [];
   let from: Start | undefined;
   do {
     const step = await matchingRows(context, {
@@ -48,6 +54,7 @@ async function sortDecoded(
       secret,
       from,
       limit: DECODED_PER_STEP,
+      lazily: !OF_VALUES.includes(sort.column),
       deadline,
     });
     all.push(
@@ -58,11 +65,12 @@ async function sortDecoded(
       })),
     );
     unsearched.push(...step.unsearched);
+    unlisted.push(...(step.unlisted ?? []));
     from = step.resume && { place: step.resume, backward: false };
     if (all.length > MAX_DECODED_ROWS || (from && performance.now() > deadline)) {
       throw tooMuchToSort(
         filter,
-        `This sort decodes each value, which is limited to ${formatCount(MAX_DECODED_ROWS)} rows and to the time limit.`,
+        `This sort reads every matching row, which is limited to ${formatCount(MAX_DECODED_ROWS)} rows and to the time limit.`,
       );
     }
   } while (from);
@@ -76,7 +84,8 @@ async function sortDecoded(
     return direction * (compare(sortValue, cursor.sorted.value) || (edge < 0 ? direction : at - edge)) > 0;
   });
   beyond.sort((a, b) => compare(a.sortValue, b.sortValue));
-  return { found: (cursor?.backward ? beyond.reverse() : beyond).slice(0, limit), unsearched };
+  const page = (cursor?.backward ? beyond.reverse() : beyond).slice(0, limit);
+  return { found: lazily ? page : await withValues(context.source, page), unsearched, unlisted };
 }
 
 const isStored = (sort: Sort): sort is StoredSort => sort.column !== "type" && sort.column !== "value";

@@ -37,7 +37,7 @@ export const comparisonModel = z.object({
     z.object({
       status: z
         .enum(["added", "removed", "changed", "uncompared"])
-        .describe("`uncompared`: large, and time ran out"),
+        .describe("`uncompared`: time ran out before it was read"),
       before: xcomModel.optional(),
       after: xcomModel.optional(),
     }),

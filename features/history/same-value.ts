@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import type { XcomRow } from "@/lib/airflow/models";
+import { lacksValue } from "@/lib/airflow/xcom";
 import { canonical } from "@/lib/diff/canonical";
 import type { Found, Source } from "@/lib/source";
 import { decodeValue } from "@/lib/values/decode";
@@ -29,6 +30,8 @@ async function digestOf(source: Source, { id }: XcomRow): Promise<string> {
 
 /** Large values are compared byte for byte. */
 export async function sameValue(source: Source, a: Compared, b: Compared): Promise<boolean> {
+  // One that cannot be read cannot be shown to be the same.
+  if (lacksValue(a.row) || lacksValue(b.row)) return false;
   return (
     sameAtAGlance(a, b) ??
     source.fast.sameBytes?.(a.row, b.row) ??

@@ -26,7 +26,7 @@ export function flowEdges(definition: DagDefinition): FlowEdge[] {
       edges.set(`${from} ${to}`, { ...edge, labels: [...new Set([...edge.labels, labelOf(reference)])] });
     }
   }
-  return [...edges.values()];
+  return [...edges.values()].sort((a, b) => naturalOrder(a.from, b.from) || naturalOrder(a.to, b.to));
 }
 
 /** The tasks of the definition and of the run, each after those upstream of it. */

@@ -59,6 +59,7 @@ export const taskDetailModel = z.object({
     .describe("The page of map indexes around it, each with its first XCom"),
   inputs: z.array(input),
   inputsIncomplete: z.boolean(),
+  source: flowModel.shape.source,
   outputs: z.array(xcomModel),
   moreOutputs: z.boolean(),
   rendered: fieldsModel.nullable(),

@@ -1,9 +1,11 @@
 import type { DagDefinition } from "@/lib/airflow/definition";
 import type { Reference, TaskState, XcomRow } from "@/lib/airflow/models";
 import { RETURN_KEY, type RunRef, UNMAPPED } from "@/lib/airflow/xcom";
+import { isAppError } from "@/lib/errors";
 import type { Context } from "@/lib/operations/operation";
 import { asList } from "@/lib/pull/search";
 import type { Source } from "@/lib/source";
+import type { StoredValue } from "@/lib/values/decode";
 import { display } from "@/lib/values/display";
 import { toPointer } from "@/lib/values/path";
 import { isContainer, sequence } from "@/lib/values/tree";
@@ -131,9 +133,20 @@ async function withItem(context: Context, instance: Instance, input: TaskInput):
   return { ...input, received };
 }
 
+async function renderedFields(context: Context, run: RunRef, stored: StoredValue) {
+  try {
+    return maskedFields(stored, await runMasker(context, run));
+  } catch (error) {
+    if (!isAppError(error) || error.code !== "cannot_mask") throw error;
+    return [
+      { name: "Not shown", text: "The run has too many XComs to learn which secrets these fields may hold." },
+    ];
+  }
+}
+
 export async function taskDetail(context: Context, address: TaskAddress): Promise<TaskDetail> {
   const { source } = context;
-  const [{ definition }, instance] = await Promise.all([
+  const [{ definition, source: definedBy }, instance] = await Promise.all([
     source.definition(address),
     findInstance(source, address),
   ]);
@@ -145,6 +158,7 @@ export async function taskDetail(context: Context, address: TaskAddress): Promis
       indexes: [],
       inputs,
       inputsIncomplete,
+      source: definedBy,
       outputs: [],
       moreOutputs: false,
       rendered: null,
@@ -171,8 +185,9 @@ export async function taskDetail(context: Context, address: TaskAddress): Promis
     indexes,
     inputs,
     inputsIncomplete,
+    source: definedBy,
     outputs: outputs.slice(0, MAX_OUTPUTS),
     moreOutputs: outputs.length > MAX_OUTPUTS,
-    rendered: stored ? maskedFields(stored, await runMasker(context, address)) : null,
+    rendered: stored ? await renderedFields(context, address, stored) : null,
   };
 }

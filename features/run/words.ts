@@ -40,6 +40,7 @@ export const SOURCE_WORDS: Record<DefinitionSource, string> = {
   ran: `Edges are read from the definition of the DAG version that ran. ${NOT_RECORDED}`,
   mixed: `This run spans several versions of the DAG. Edges are read from the definition of the last that ran. ${NOT_RECORDED}`,
   latest: `Edges are read from the DAG's latest definition, the only one kept for this run; it may have changed since. ${NOT_RECORDED}`,
+  api: "Edges are those of the DAG's latest version, and show only the order. Which argument takes which XCom needs --database-url.",
   missing:
     "Airflow holds no readable definition of this DAG, so there are no edges. `airflow dags reserialize` writes one.",
 };

@@ -54,13 +54,19 @@ async function learn(source: Source, run: RunRef, { settings, known, seen }: Les
   if (!seen.has("inputs")) await learnInputs(source, run, learner);
   seen.add("inputs");
   let turnEnds = performance.now() + TURN_MS;
-  for await (const { key, bytes } of source.unseenValues(run, seen)) {
+  for await (const { key, bytes, standsForOthers } of source.unseenValues(run, seen)) {
     if (known.size > MAX_KEPT_BYTES) {
       const message =
         "This run's XComs hold over a million secrets, too many to look for. Reveal to read on.";
       throw new AppError("cannot_mask", message, 422);
     }
+    const before = learner.found;
     learnSecrets(bytes, key, learner);
+    if (standsForOthers && learner.found > before) {
+      const message =
+        "This run's mapped XComs hold secrets, and are too many to read through the API. Reveal to read on, or use --database-url.";
+      throw new AppError("cannot_mask", message, 422);
+    }
     if (performance.now() < turnEnds) continue;
     await setImmediate();
     turnEnds = performance.now() + TURN_MS;
@@ -69,11 +75,11 @@ async function learn(source: Source, run: RunRef, { settings, known, seen }: Les
 
 /**
  * A masker that knows the secrets in a run's XComs, conf and parameters, for text in which they stand without a name.
- * It reads them with the server's rights, so that having fewer never unmasks. The caller has checked that the
+ * It reads them with the server's rights if it has any, so that having fewer never unmasks. The caller has checked that the
  * viewer may see the run.
  */
 export async function runMasker({ source, settings }: Context, run: RunRef): Promise<Masker> {
-  const name = JSON.stringify([run.dagId, run.runId]);
+  const name = JSON.stringify([source.unrestricted().rights, run.dagId, run.runId]);
   const kept = lessons.get(name)?.lesson;
   const lesson = kept?.settings === settings ? kept : newLesson(settings);
   lessons.set(name, { lesson });

@@ -26,7 +26,7 @@ const SAMPLE = { runs: 10, tasks: 20 };
 
 async function sourceFindings(source: Source, showsPlaces: boolean): Promise<Finding[]> {
   const status = await attempt(() => source.status(showsPlaces));
-  if (!status.ok) return [{ subject: "Database", state: "failed", detail: status.error.message }];
+  if (!status.ok) return [{ subject: source.name, state: "failed", detail: status.error.message }];
   return status.value.map((found) => ({ ...found, state: "ok" }));
 }
 

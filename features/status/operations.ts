@@ -13,7 +13,7 @@ export const health = operation({
     const status = await attempt(() => source.status(false));
     if (status.ok) return { status: "ok" } as const;
     // With sign-in, this is the one answer that strangers get.
-    if (settings.signIn) throw new AppError("unavailable", "The database cannot be read.", 503);
+    if (settings.signIn) throw new AppError("unavailable", "XComs cannot be read.", 503);
     throw new AppError(status.error.code, status.error.message, 503);
   },
 });

@@ -2,15 +2,15 @@ import "server-only";
 import { z } from "zod";
 import type { CountStep } from "@/lib/airflow/storage";
 import { storageModel } from "@/lib/airflow/storage";
-import { AppError, problemOf } from "@/lib/errors";
+import { problemOf } from "@/lib/errors";
 import { wholeNumber } from "@/lib/operations/input";
 import { download, operation } from "@/lib/operations/operation";
+import { needsDatabase } from "@/lib/source";
 import { toWebStream } from "@/lib/values/stream";
 import { SAMPLE_ROWS } from "./growth";
 
-function needsDatabase(): never {
-  const message = "Airflow's API cannot tell what fills the XCom table. That needs --database-url.";
-  throw new AppError("needs_database", message, 501);
+function unavailable(): never {
+  throw needsDatabase("tell what fills the XCom table");
 }
 
 export const storage = operation({
@@ -23,7 +23,7 @@ export const storage = operation({
       .describe("About how many XComs to read when the table is too large to count at once"),
   }),
   output: storageModel,
-  run: ({ source }, { sample }) => source.fast.estimateStorage?.(sample) ?? needsDatabase(),
+  run: ({ source }, { sample }) => source.fast.estimateStorage?.(sample) ?? unavailable(),
 });
 
 /** The status has been sent by the time a slice can fail, so a failure is the last line. */
@@ -43,7 +43,7 @@ export const exactStorage = operation({
   input: z.object({}),
   output: download,
   run: async ({ source }) => ({
-    body: toWebStream(linesOf(source.fast.countStorage?.() ?? needsDatabase())),
+    body: toWebStream(linesOf(source.fast.countStorage?.() ?? unavailable())),
     mediaType: "application/x-ndjson",
   }),
 });

@@ -6,16 +6,13 @@ import { AppError } from "@/lib/errors";
 import { MASK } from "@/lib/secrets/mask";
 import { Masker } from "@/lib/secrets/masker";
 import { maskChunks } from "@/lib/secrets/stream";
-import { isPickle, type StoredValue } from "@/lib/values/decode";
+import { CLASS_LAST, isPickle, type StoredValue } from "@/lib/values/decode";
 import { quote } from "@/lib/values/display";
-import { CUT_MARK, VIEW_LIMIT } from "@/lib/values/limits";
+import { CUT_MARK, TAIL_BYTES, VIEW_LIMIT } from "@/lib/values/limits";
 import { type Chunks, capped, chunksOf, collect, peek, take } from "@/lib/values/stream";
 
 /** Starts reading a value's stored bytes. A source may stop once it has given `atMost`. */
 export type OpenValue = (atMost?: number) => Chunks;
-
-const TAIL_BYTES = 256;
-const ENVELOPE_WITH_CLASS_LAST = '{"__data__"';
 
 /** Whether the XCom's own key makes a secret of all of it, judging by its start. */
 async function hiddenWhole(open: OpenValue, masking: Masking): Promise<boolean> {
@@ -58,7 +55,7 @@ export async function valueText(open: OpenValue, masking: Masking): Promise<Valu
     });
   }
   if (whole) return JOBS.text({ bytes: head }, masking);
-  const classLast = head.indexOf(ENVELOPE_WITH_CLASS_LAST) === 0;
+  const classLast = head.indexOf(CLASS_LAST) === 0;
   const tail = classLast ? await lastBytes(take(rest(), VIEW_LIMIT)) : new Uint8Array();
   return JOBS.text({ bytes: head, tail }, masking);
 }

@@ -15,7 +15,9 @@ export async function wholeValue(
 /** Whether a failure is one value's own, and leaves the other rows good. */
 export const spoilsOneValue = (error: unknown) =>
   isAppError(error) &&
-  ["value_too_large", "value_too_costly", "value_changed", "not_found"].includes(error.code);
+  ["value_too_large", "value_too_costly", "value_changed", "value_unreadable", "not_found"].includes(
+    error.code,
+  );
 
 export const valueStart = (source: Source, id: string, length: number) =>
   collect(take(source.value(id, length), length));

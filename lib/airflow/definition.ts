@@ -19,8 +19,8 @@ export interface TaskDefinition {
 /** By task id. */
 export type DagDefinition = Map<string, TaskDefinition>;
 
-/** Which stored definition is used for a run. */
-export const DEFINITION_SOURCES = ["ran", "mixed", "latest", "missing"] as const;
+/** Which stored definition is used for a run. `api` is the latest, without what its tasks pull. */
+export const DEFINITION_SOURCES = ["ran", "mixed", "latest", "api", "missing"] as const;
 export type DefinitionSource = (typeof DEFINITION_SOURCES)[number];
 
 export interface Param {

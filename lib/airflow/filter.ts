@@ -63,3 +63,12 @@ export interface Sort {
 /** The only DAGs that can pass, where the filter names them all. */
 export const namedDags = ({ dag }: XcomFilter) =>
   dag.is.length > 0 && dag.has.length === 0 ? dag.is : undefined;
+
+export const holds = (name: string, part: string) => name.toLowerCase().includes(part.toLowerCase());
+
+export const namePasses = ({ is, has, not }: NameFilter, name: string) =>
+  !not.includes(name) &&
+  (is.length + has.length === 0 || is.includes(name) || has.some((part) => holds(name, part)));
+
+export const isWithin = (range: Range<string>, time: string | null) =>
+  time === null ? !isBounded(range) : (range.from ?? time) <= time && time <= (range.to ?? time);

@@ -56,8 +56,12 @@ export const xcomModel = z.object({
   logicalDate: instant.nullable(),
   type: z.string().describe("Python's name for the type"),
   preview: z.string().describe("One masked line"),
-  bytes: z.number().describe("The serialized size, or the stored size when `bytesEstimated`"),
+  bytes: z.number().describe("The serialized size, or a rough one when `bytesEstimated`"),
   bytesEstimated: z.boolean(),
+  asText: z
+    .enum(["yes", "maybe"])
+    .optional()
+    .describe("Airflow 2's API turned the value, or a part of it, into text"),
   internal: z.boolean().describe("Airflow's own bookkeeping, not a task's result"),
   earlierTry: z.number().nullable().describe("The try that pushed it, if that is not the current one"),
 });

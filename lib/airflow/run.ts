@@ -30,8 +30,11 @@ export const withoutInstances = (taskId: string): TaskSummary => ({
 /** Of a run's conf. It is below the size that Next accepts for a server action. */
 export const MAX_CONF_BYTES = 500_000;
 
+export const confTooLarge = () =>
+  new AppError("bad_conf", "That run's conf is over 500 KB, too large for this form.", 413);
+
 export function noSuchRun({ dagId, runId }: RunRef): AppError {
-  const message = `The database has no run ${runId} of ${dagId}. If it was just triggered, check that --airflow-url and --database-url name the same Airflow.`;
+  const message = `There is no run ${runId} of ${dagId}. If it was just triggered and --database-url is given, check that --airflow-url names the same Airflow.`;
   return new AppError("no_such_run", message, 404);
 }
 
@@ -49,3 +52,8 @@ const BY_URGENCY = [
 /** Lowest for the state that most needs a look. */
 export const urgency = (state: string | null) =>
   BY_URGENCY.indexOf(BY_URGENCY.find((known) => known === state));
+
+/** How much of a task's XComs its summary holds. */
+export const KEYS_PER_TASK = 3;
+export const RANGES_PER_TASK = 4;
+export const KEY_PREVIEW_LENGTH = 80;

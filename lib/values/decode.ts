@@ -9,6 +9,8 @@ import { field, isMapping, type Mapping, mapping, type Value } from "./tree";
  */
 export type StoredValue = { bytes: Uint8Array; tail?: Uint8Array };
 
+/** How such an envelope begins. */
+export const CLASS_LAST = '{"__data__"';
 const PICKLE_MARK = 0x80;
 const CLASS_AT_END = /"__version__": ?\d+, ?"__classname__": ?"([\w.]+)"\s*\}\s*$/;
 

@@ -11,3 +11,8 @@ export const TEXT_LIMIT = 100_000;
 
 /** What a compressed object may expand to, even as a download. */
 export const EXPANSION_LIMIT = 1000 * MB;
+
+/** A listed value up to this size is read whole. Of a longer one, a preview takes the head and the tail. */
+export const WHOLE_VALUE_BYTES = 16 * 1024;
+export const HEAD_BYTES = 4096;
+export const TAIL_BYTES = 256;

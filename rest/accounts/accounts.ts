@@ -2,8 +2,9 @@ import { createHash } from "node:crypto";
 import { LRUCache } from "lru-cache";
 import { AppError, isAppError } from "@/lib/errors";
 import type { Credentials, Session, Viewer } from "@/lib/viewer";
+import type { AirflowApi } from "../client";
 import { AirflowClient } from "../client";
-import { DEFAULT_TIMEOUT_MS, jsonBody, send } from "../http";
+import { DEFAULT_TIMEOUT_MS, jsonBody, send, unlessRedirected } from "../http";
 import { Failures } from "./failures";
 import { Grants } from "./grants";
 import { usesFab } from "./manager";
@@ -25,14 +26,13 @@ export const isRefusal = (error: unknown) => isAppError(error) && error.code ===
 export class Accounts {
   private readonly known = new LRUCache<string, Account>({ max: 1000, ttl: IDLE_MS, updateAgeOnGet: true });
   private readonly failures = new Failures();
-  private readonly anonymous: AirflowClient;
+  /** As the last person to ask was told. A gateway may tell nobody else. */
+  private api: AirflowApi = { generation: 2, version: "" };
 
   constructor(
     private readonly url: string,
-    private readonly countDags: () => Promise<number>,
-  ) {
-    this.anonymous = new AirflowClient({ url });
-  }
+    private readonly countDags?: () => Promise<number>,
+  ) {}
 
   /**
    * Resolves only if Airflow has accepted the credentials lately.
@@ -54,7 +54,7 @@ export class Accounts {
     } catch (error) {
       this.known.delete(key);
       if (!known && !isRefusal(error)) forgive?.();
-      if (!isRefusal(error) || (await this.anonymous.api()).generation === 2) throw error;
+      if (!isRefusal(error) || this.api.generation === 2) throw error;
       throw new AppError(REFUSED, signInRefused().message + BASIC_AUTH_HINT, 401);
     }
   }
@@ -87,10 +87,13 @@ export class Accounts {
     });
     const grants = new Grants(client);
     const scope = recent(async () => {
-      await this.requirePasswords();
-      return findScope(client, { countDags: this.countDags, decidesAtOnce: this.usesFab }).catch((error) => {
+      try {
+        this.api = await client.api();
+        await this.requirePasswords();
+        return await findScope(client, { countDags: this.countDags, decidesAtOnce: this.usesFab });
+      } catch (error) {
         throw isAppError(error) && error.code === "airflow_credentials" ? signInRefused() : error;
-      });
+      }
     });
     return {
       client,
@@ -99,13 +102,12 @@ export class Accounts {
     };
   }
 
-  private readonly usesFab = recent(() => usesFab(this.anonymous));
+  private readonly usesFab = recent(() => usesFab(this.url, this.api));
 
   private readonly requirePasswords = recent(async () => {
-    const { generation } = await this.anonymous.api();
+    const { generation } = this.api;
     const path = generation === 1 ? "/api/v1/dags?limit=1" : "/auth/token";
-    const response = await send(this.url + path, {}, DEFAULT_TIMEOUT_MS);
-    const body = await jsonBody(response);
+    const body = await send(this.url + path, {}, DEFAULT_TIMEOUT_MS).then(jsonBody, unlessRedirected);
     if (!body?.dags && !body?.access_token) return;
     const setting =
       generation === 1 ? "[api] auth_backends and AUTH_ROLE_PUBLIC" : "simple_auth_manager_all_admins";

@@ -1,7 +1,8 @@
 import pLimit from "p-limit";
 import type { DagSet, Scope } from "@/lib/viewer";
 import type { AirflowClient } from "../client";
-import { CALLS_AT_ONCE, confirmSignIn, type Grant, grantOf } from "./permissions";
+import { CALLS_AT_ONCE } from "../http";
+import { confirmSignIn, type Grant, grantOf } from "./permissions";
 import { type Recent, recent } from "./recent";
 
 /** What Airflow has said of single DAGs for one person, where its auth manager may decide each by itself. */

@@ -1,14 +1,14 @@
 /** Airflow has no call that lists one's own permissions, so they are found by asking for things that cost it little. */
+
 import pLimit from "p-limit";
 import { AppError } from "@/lib/errors";
 import type { DagSet, Scope } from "@/lib/viewer";
 import type { AirflowClient, ApiRequest } from "../client";
-import { jsonBody, notTheApi, refusal } from "../http";
+import { CALLS_AT_ONCE, jsonBody, notTheApi, refusal } from "../http";
 
 const UNUSED = "xcom_browser_permission_check";
 const ANY_DAG = "~";
 const PAGE_SIZE = 1000;
-export const CALLS_AT_ONCE = 4;
 
 export const REFUSED = "sign_in_refused";
 export const signInRefused = () =>
@@ -117,7 +117,7 @@ export async function grantOf(client: AirflowClient, dagId: string): Promise<Gra
 
 export interface Site {
   /** Counts the DAGs in the database. Someone whom Airflow shows that many needs no list of them. */
-  countDags(): Promise<number>;
+  countDags?(): Promise<number>;
   /** Whether the auth manager gives one answer for the runs, or the XComs, of all the DAGs that someone may read. */
   decidesAtOnce(): Promise<boolean>;
 }
@@ -126,7 +126,7 @@ export async function findScope(client: AirflowClient, site: Site): Promise<Scop
   const { generation } = await client.api();
   // Alone and first, so that a wrong password reaches Airflow once.
   const { total } = await confirmSignIn(client);
-  const listsAll = async () => total >= (await site.countDags());
+  const listsAll = async () => total >= ((await site.countDags?.()) ?? Infinity);
   if (!(await site.decidesAtOnce()))
     return { dags: [], xcoms: [], undecided: await listDags(client), everyDag: await listsAll() };
   const [anyDag, anyTasks, anyXcoms] = await Promise.all([
@@ -136,7 +136,8 @@ export async function findScope(client: AirflowClient, site: Site): Promise<Scop
   ]);
   const readable = async (): Promise<DagSet> => {
     if (!anyTasks) return [];
-    if (anyDag && (await listsAll())) return "all";
+    // Without a database, Airflow itself holds each read to the person's DAGs.
+    if (anyDag && (!site.countDags || (await listsAll()))) return "all";
     const listed = await listDags(client);
     return generation === 1 ? withoutEditOnly(client, listed) : listed;
   };

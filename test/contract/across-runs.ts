@@ -49,7 +49,7 @@ export function acrossRunsContract(name: FixtureName): void {
 
   test("large values are compared byte for byte", async () => {
     const rows = await rowsOf({ dag: "payload_sizes" });
-    const [large, small] = [298_890, 42].map((bytes) => rows.find((row) => row.bytes === bytes));
+    const [large, small] = [rows.find((row) => row.bytes > 250_000), rows.find((row) => row.bytes === 42)];
     if (!large || !small) throw new Error("The recording lacks a value.");
     const isSame = (row: XcomRow) =>
       sameValue(context().source, { row: large }, { row: { ...row, bytesEstimated: true } });

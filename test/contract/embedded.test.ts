@@ -11,6 +11,6 @@ for (const name of FIXTURE_NAMES.filter((name) => !name.endsWith("mysql"))) cont
 describe("a source without fast paths", () => {
   withFixture("3.4-sqlite", undefined, { withoutFastPaths: true });
   listingContract("3.4-sqlite");
-  searchContract();
+  searchContract("3.4-sqlite");
   acrossRunsContract("3.4-sqlite");
 });

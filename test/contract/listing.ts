@@ -6,7 +6,9 @@ import type { XcomRow } from "@/lib/airflow/models";
 import type { ParamChanges } from "@/lib/url";
 import { type ExpectedXcom, type FixtureName, readExpected } from "../airflow/record/fixtures";
 import { call } from "../support/context";
-import { idsOf, pagesOf, rowsOf } from "../support/listing";
+import { idsOf, pageOf, pagesOf, rowsOf } from "../support/listing";
+import type { Via } from "./via";
+import { givenBy } from "./via";
 
 const identity = (row: XcomRow | ExpectedXcom) =>
   JSON.stringify([
@@ -42,13 +44,16 @@ const FILTERS: [ParamChanges, (row: XcomRow) => boolean][] = [
   ],
 ];
 
-export function listingContract(name: FixtureName): void {
-  const { xcoms } = readExpected(name);
+export function listingContract(name: FixtureName, via: Via = "database"): void {
+  const xcoms = readExpected(name).xcoms.filter(
+    (xcom) => givenBy(via)(xcom) && (via === "database" || xcom.current !== false),
+  );
+  const tries = via === "database" ? "all" : null;
   const current = xcoms.filter((xcom) => xcom.current !== false);
 
   test("lists what Airflow reads, to the microsecond, with earlier tries on request", async () => {
     expect(identities(await rowsOf())).toEqual(identities(current));
-    const all = await rowsOf({ tries: "all" });
+    const all = await rowsOf({ tries });
     expect(identities(all)).toEqual(identities(xcoms));
     expect(all.flatMap((row) => row.earlierTry ?? []).sort()).toEqual(
       xcoms.flatMap((xcom) => (xcom.current === false ? [xcom.tryNumber] : [])).sort(),
@@ -56,9 +61,12 @@ export function listingContract(name: FixtureName): void {
   });
 
   test("names each value's type as Python does", async () => {
-    const types = new Map((await rowsOf()).map((row) => [identity(row), row.type.toLowerCase()]));
+    const types = new Map(
+      (await rowsOf()).filter((row) => !row.asText).map((row) => [identity(row), row.type.toLowerCase()]),
+    );
     // Airflow cannot load every pickle; pendulum's DateTime is a datetime.
-    const readable = current.filter((xcom) => xcom.type && !xcom.offloaded);
+    const readable = current.filter((xcom) => xcom.type && !xcom.offloaded && types.has(identity(xcom)));
+    expect(readable.length).toBeGreaterThan(70);
     expect(readable.map((xcom) => [xcom.key, types.get(identity(xcom))])).toEqual(
       readable.map((xcom) => [xcom.key, xcom.type?.toLowerCase()]),
     );
@@ -81,11 +89,13 @@ export function listingContract(name: FixtureName): void {
       both_tries: '"try 2"',
     });
     const sizes = (await rowsOf({ dag: "payload_sizes" })).map((row) => row.bytes);
-    expect(sizes).toEqual(expect.arrayContaining([42, 298_890]));
+    expect(sizes).toEqual(
+      expect.arrayContaining([42, via === "api" ? expect.closeTo(298_890, -4.5) : 298_890]),
+    );
   });
 
   test("finds every row by its id", async () => {
-    for (const row of await rowsOf({ tries: "all", dag: ["awkward_values", "looping", "fan_out"] }))
+    for (const row of await rowsOf({ tries, dag: ["awkward_values", "looping", "fan_out"] }))
       expect(await call(xcomRow, { id: row.id })).toEqual(row);
   });
 
@@ -93,7 +103,8 @@ export function listingContract(name: FixtureName): void {
     const expected = (await rowsOf()).filter(wanted);
     expect(expected.length).toBeGreaterThan(0);
     expect(idsOf(await rowsOf({ ...params, limit: 9 }))).toEqual(idsOf(expected));
-    expect(await call(countXcoms, params)).toEqual({ count: expected.length, accuracy: "exact" });
+    const accuracy = (await pageOf({ ...params, limit: 1000 })).unlisted ? "at_least" : "exact";
+    expect(await call(countXcoms, params)).toEqual({ count: expected.length, accuracy });
   });
 
   test("filters by the time pushed, and by names that match nothing", async () => {
@@ -105,17 +116,21 @@ export function listingContract(name: FixtureName): void {
     expect(await rowsOf({ dag: "DAG_XCOM" })).toEqual([]);
   });
 
-  test.each([undefined, ...SORT_COLUMNS])("pages both ways through the order %s", async (sort) => {
-    const params = { sort, order: sort === "size" || sort === "logical" ? "desc" : "asc", tries: "all" };
-    const all = await rowsOf(params);
-    expect(identities(all)).toEqual(identities(xcoms));
-    const forward = await pagesOf({ ...params, limit: 23 });
-    expect(idsOf(forward.flatMap((page) => page.rows))).toEqual(idsOf(all));
-    const back = await pagesOf({ ...params, limit: 23, cursor: forward.at(-1)?.previous }, "previous");
-    expect(back.map((page) => idsOf(page.rows))).toEqual(
-      forward.slice(0, -1).map((page) => idsOf(page.rows)),
-    );
-  });
+  // Through the API all sorts but that by value take one path, and each page of one walks every run.
+  test.each([undefined, ...SORT_COLUMNS.filter((sort) => via === "database" || sort === "key")])(
+    "pages both ways through the order %s",
+    async (sort) => {
+      const params = { sort, order: sort === "size" || sort === "logical" ? "desc" : "asc", tries };
+      const all = await rowsOf(params);
+      expect(identities(all)).toEqual(identities(xcoms));
+      const forward = await pagesOf({ ...params, limit: 23 });
+      expect(idsOf(forward.flatMap((page) => page.rows))).toEqual(idsOf(all));
+      const back = await pagesOf({ ...params, limit: 23, cursor: forward.at(-1)?.previous }, "previous");
+      expect(back.map((page) => idsOf(page.rows))).toEqual(
+        forward.slice(0, -1).map((page) => idsOf(page.rows)),
+      );
+    },
+  );
 
   test("sorts by what the grid shows", async () => {
     const sizes = (await rowsOf({ sort: "size", order: "desc" })).map((row) => row.bytes);

@@ -13,6 +13,7 @@ import { restControl } from "@/rest/control";
 import type { FixtureName } from "../airflow/record/fixtures";
 import { asViewer, call, context } from "../support/context";
 import { pageOf } from "../support/listing";
+import type { Via } from "./via";
 
 const run = "manual__2026-11-01T00:00:00+00:00";
 
@@ -26,7 +27,7 @@ const log = (dag: string, task: string, params: ParamChanges = {}) =>
 const said = ({ lines }: LogPage) =>
   lines.filter((line) => !line.chatter && !line.group).map((line) => line.message);
 
-export function logsContract(name: FixtureName): void {
+export function logsContract(name: FixtureName, via: Via = "database"): void {
   test("tells the task's own lines from Airflow's", async () => {
     const result = "{'jumlah_data': 5, 'rata_rata': 26.6, 'maksimum': 28}";
     // Prints and log records reach the file by different ways, in either order.
@@ -44,7 +45,7 @@ export function logsContract(name: FixtureName): void {
       for (const task of ran)
         pages.push(await log(dagId, task.taskId, { map: task.mapIndex, attempt: task.attemptId }));
       expect(pages.map((page) => page.missing)).toEqual(ran.map(() => null));
-      expect(new Set(pages.map((page) => page.source?.location)).size).toBe(ran.length);
+      expect(new Set(pages.map((page) => page.mark)).size).toBe(ran.length);
       expect(ran.length).toBeGreaterThan(3);
     }
   });

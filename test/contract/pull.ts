@@ -7,6 +7,7 @@ import { OPERATOR } from "@/lib/viewer";
 import type { FixtureName } from "../airflow/record/fixtures";
 import { asViewer, call, context } from "../support/context";
 import { hasLoops, recordedRun } from "./run";
+import type { Via } from "./via";
 
 /** The caller, the call's arguments, the reason, and what the suggested call returns. */
 const REASONS: [string, string, Finding["code"], string?][] = [
@@ -33,7 +34,7 @@ const REASONS: [string, string, Finding["code"], string?][] = [
   ["fan_out publish", "'summarise', 'no_dag', 'count'", "no_such_run", "2"],
 ];
 
-export function pullContract(name: FixtureName): void {
+export function pullContract(name: FixtureName, via: Via = "database"): void {
   const onAirflow2 = name.startsWith("2");
   const pull = (caller: string, args: string, more: ParamChanges = {}, changes?: Partial<Context>) => {
     const [dag = "", task] = caller.split(" ");
@@ -47,7 +48,10 @@ export function pullContract(name: FixtureName): void {
   test.each(REASONS)("tells %s why xcom_pull(%s) is None: %s", async (caller, args, code, repaired) => {
     const { returns, findings } = await pull(caller, args);
     expect(returns.text).toBe("None");
-    expect(findings.map((finding) => finding.code)).toContain(code);
+    // The API does not tell of do_xcom_push.
+    expect(findings.map((finding) => finding.code)).toContain(
+      via === "api" && code === "push_disabled" ? "no_result" : code,
+    );
     const fix = findings.find((finding) => finding.fix)?.fix;
     if (repaired) expect(fix?.returns).toBe(repaired);
     if (fix) expect((await pull(caller, "", { call: fix.call })).returns.text).toBe(fix.returns);
@@ -55,7 +59,12 @@ export function pullContract(name: FixtureName): void {
 
   test("says that a task returned None only where its log does", async () => {
     const settings = { ...context().settings, logsDir: undefined };
-    const { findings, reason } = await pull("pull_options pull_by_key", "'sender1'", {}, { settings });
+    const { findings, reason } = await pull(
+      "pull_options pull_by_key",
+      "'sender1'",
+      {},
+      { settings, airflow: undefined },
+    );
     expect([findings[0]?.code, reason]).toEqual(["no_result", expect.stringContaining("not known")]);
   });
 
@@ -89,7 +98,7 @@ export function pullContract(name: FixtureName): void {
 
   test("answers a call that names no task by the version, which it infers", async () => {
     const { rows, findings, version } = await pull("fan_out publish", "key='highest'");
-    expect(version.range).toContain(name.split("-")[0]);
+    expect(version.range ?? version.number).toContain(name.split("-")[0]);
     expect(rows.map((row) => row.preview)).toEqual(onAirflow2 ? ["33"] : []);
     const fix = { call: 'ti.xcom_pull(task_ids="summarise", key="highest")', returns: "33" };
     expect(findings).toMatchObject(onAirflow2 ? [] : [{ code: "no_task_named", fix }]);

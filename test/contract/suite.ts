@@ -16,7 +16,7 @@ export function contractSuite(name: FixtureName, server?: () => DatabaseServer):
   describe(name, () => {
     withFixture(name, server);
     listingContract(name);
-    searchContract();
+    searchContract(name);
     runContract(name);
     pullContract(name);
     scopeContract();

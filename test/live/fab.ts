@@ -1,10 +1,10 @@
-import { type AirflowHome, createHome } from "../airflow/home";
+import type { AirflowHome } from "../airflow/home";
 import { isAirflow2 } from "../airflow/install";
 import { serveApi } from "../airflow/start";
-import { loadDump, unpackLogs } from "../support/fixtures";
 import { startProduct } from "../support/product";
 import { test as base } from "../support/test";
-import { VERSION } from "./live";
+import { recordedHome } from "./recorded";
+import { VERSION } from "./version";
 
 const read = (...resources: string[]) => resources.map((resource) => ["can_read", resource]);
 const RUNS = read("DAG Runs", "Task Instances");
@@ -52,13 +52,10 @@ export const test = base.extend<object, { fab: Fab }>({
   fab: [
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's dependencies from this pattern
     async ({}, use) => {
-      const recording = `${VERSION.replace(/\.\d+$/, "")}-postgres`;
       // Small pages, so that a list of DAGs takes several.
       const env = { AIRFLOW__API__MAXIMUM_PAGE_LIMIT: "5", AIRFLOW__API__FALLBACK_PAGE_LIMIT: "5" };
-      const airflow = await createHome({ version: VERSION, fab: true, env });
+      const airflow = await recordedHome({ version: VERSION, fab: true, env });
       try {
-        await loadDump(recording, airflow.databaseUrl);
-        await unpackLogs(recording, airflow.home);
         if (!isAirflow2(VERSION)) await airflow.airflow(["fab-db", "migrate"]);
         await airflow.python("create_users.py", [airflow.password, JSON.stringify(USERS)]);
         const start = (...args: string[]) =>

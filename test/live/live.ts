@@ -1,11 +1,8 @@
 import type { AirflowHome } from "../airflow/home";
-import { NEWEST, parseVersion } from "../airflow/install";
 import { startAirflow } from "../airflow/start";
 import { startProduct } from "../support/product";
 import { test as base } from "../support/test";
-
-export const VERSION = parseVersion(process.env.LIVE_AIRFLOW_VERSION ?? NEWEST);
-export const HAS_LOOPS = Number.parseFloat(VERSION) >= 3.4;
+import { HAS_LOOPS, VERSION } from "./version";
 
 interface Live {
   airflow: AirflowHome;

@@ -10,8 +10,10 @@ const version = parseVersion(values.version);
 // Here, so that a first install does not count against the tests' time limits.
 await installAirflow(version);
 await installAirflow(version, true);
-const { status } = spawnSync("npx", ["playwright", "test", "-c", "test/live/playwright.config.ts"], {
-  stdio: "inherit",
-  env: { ...process.env, LIVE_AIRFLOW_VERSION: version },
-});
-process.exit(status ?? 1);
+const env = { ...process.env, LIVE_AIRFLOW_VERSION: version };
+const SUITES = [
+  ["vitest", "run", "--mode", "airflow"],
+  ["playwright", "test", "-c", "test/live/playwright.config.ts"],
+];
+const passed = SUITES.every((command) => spawnSync("npx", command, { stdio: "inherit", env }).status === 0);
+process.exit(passed ? 0 : 1);

@@ -24,14 +24,16 @@ export type TestConfig = Partial<Config> & {
 const opened: (Assembly & TestConfig)[] = [];
 const viewers = new AsyncLocalStorage<Viewer>();
 
-/** What follows reads this database, or this demo. */
-export function configure({ withoutFastPaths, ...config }: TestConfig, demo?: Demo): void {
+/** What follows reads this Airflow, or this demo. Returns the way to come back to it. */
+export function configure({ withoutFastPaths, ...config }: TestConfig, demo?: Demo): () => void {
   const defaults = { sensitiveNames: [], queryTimeoutMs: 20_000, readOnly: false, notices: [] };
-  opened.push({ ...assemble({ ...defaults, ...config }, demo), withoutFastPaths });
+  const made = { ...assemble({ ...defaults, ...config }, demo), withoutFastPaths };
+  opened.push(made);
+  return () => void opened.push(made);
 }
 
 export async function disconnect(): Promise<void> {
-  await Promise.all(opened.map(({ database }) => database.close()));
+  await Promise.all(opened.map(({ database }) => database?.close()));
 }
 
 function assembly() {
@@ -48,8 +50,11 @@ export function context(signal?: AbortSignal): Context {
   return assembly().withoutFastPaths ? { ...made, source: { ...made.source, fast: {} } } : made;
 }
 
-export const read = <T>(work: (db: Db) => Promise<T>, signal?: AbortSignal) =>
-  new Reader(assembly().database, viewer(), signal).read("all", work);
+export function read<T>(work: (db: Db) => Promise<T>, signal?: AbortSignal) {
+  const { database } = assembly();
+  if (!database) throw new Error("This source has no database.");
+  return new Reader(database, viewer(), signal).read("all", work);
+}
 
 /** Every answer is also held to the schema that OpenAPI publishes: no field more, none less. */
 export async function call<Input extends z.ZodObject, Output extends z.ZodType>(

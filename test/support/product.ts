@@ -1,6 +1,7 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
+import { NO_CLOUD } from "./no-cloud";
 import { ROOT } from "./servers/process";
 
 export interface Launched {
@@ -23,7 +24,7 @@ export function launch(
 ): Launched {
   const inherited = Object.entries(process.env).filter(([name]) => !/^(XCOM_BROWSER|AIRFLOW)_/.test(name));
   const child = spawn(process.execPath, [command, ...args], {
-    env: { ...Object.fromEntries(inherited), NODE_ENV: "production", ...env },
+    env: { ...Object.fromEntries(inherited), NODE_ENV: "production", ...NO_CLOUD, ...env },
     stdio: ["ignore", "pipe", "pipe"],
   });
   let output = "";

@@ -84,6 +84,7 @@ export function visits({ id, otherId }: Xcoms): Record<string, Visit> {
     "POST /api/xcoms": { body: { ...TASK, key: "return_value", text: "1", preview: true } },
     "GET /api/xcoms/count": { needs: "xcoms", query: { task: "ringkas" }, shows: /"count":[1-9]/ },
     "GET /api/xcoms/draft": {},
+    "GET /api/xcoms/rows": { ...value, query: { xcom: id } },
     "GET /api/xcoms/export": value,
     "GET /api/xcoms/{id}": value,
     "PATCH /api/xcoms/{id}": { ...changed, body: { ...stale, text: "1" } },

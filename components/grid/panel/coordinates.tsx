@@ -5,7 +5,7 @@ import { Time } from "@/components/ui/time";
 import { Size } from "@/components/xcom/size";
 import { onlyThese, useGridAddress } from "@/components/xcom/use-grid-address";
 import type { XcomRow } from "@/lib/airflow/models";
-import { UNMAPPED } from "@/lib/airflow/xcom";
+import { hasType, lacksValue, UNMAPPED } from "@/lib/airflow/xcom";
 import type { ParamChanges } from "@/lib/url";
 
 /** Where an XCom comes from. Each name filters the grid, as its cell does for a mouse. */
@@ -32,8 +32,8 @@ export function Coordinates({ row }: { row: XcomRow }) {
     ["Run", filter(row.runId, { dag: row.dagId, run: row.runId })],
     ["Pushed", <Time key="pushed" iso={row.timestamp} withZone />],
     ["Logical date", row.logicalDate && <Time key="logical" iso={row.logicalDate} withZone />],
-    ["Type", row.type !== "unread" && row.type],
-    ["Size", <Size key="size" row={row} />],
+    ["Type", hasType(row) && row.type],
+    ["Size", !lacksValue(row) && <Size key="size" row={row} />],
   ];
   return (
     <dl className="flex flex-wrap gap-x-4 px-3 pb-1 text-xs">

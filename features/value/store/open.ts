@@ -7,9 +7,9 @@ import { parseJson } from "@/lib/values/json";
 import { EXPANSION_LIMIT, VIEW_LIMIT } from "@/lib/values/limits";
 import { type Chunks, capped, chunksOf, collect, take } from "@/lib/values/stream";
 import type { OpenValue } from "../serve";
+import { BUCKET_SERVICES, readFromBucket } from "./bucket";
 import { readFromFolder } from "./folder";
 import { locateInStore, type StoredObject } from "./reference";
-import { readFromS3 } from "./s3";
 
 const MAX_REFERENCE_BYTES = 4096;
 const COMPRESSED = /\.(gz|bz2|zip|xz|lzma|zst|lz4|sz|snappy)$/;
@@ -28,8 +28,9 @@ export async function findObject(open: OpenValue, store: string | undefined): Pr
 
 function readObject(object: StoredObject): Chunks {
   if (object.scheme === "file") return readFromFolder(object);
-  if (object.scheme === "s3") return readFromS3(object);
-  const message = `Values can be loaded from a folder or S3, not from ${object.scheme}://. Mount the store as a folder, or read it directly.`;
+  const service = BUCKET_SERVICES.get(object.scheme);
+  if (service) return readFromBucket(service, object);
+  const message = `Values can be loaded from a folder, S3 or Cloud Storage, not from ${object.scheme}://. Mount the store as a folder, or read it directly.`;
   throw new AppError("unsupported_store", message, 422);
 }
 

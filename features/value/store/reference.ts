@@ -8,7 +8,7 @@ export interface Location {
 }
 
 const URL_PARTS = /^([a-z][a-z\d+.-]*):\/\/(?:[^/@]*@)?([^/]*)(.*)$/is;
-const SCHEME_ALIASES: Record<string, string> = { local: "file", s3a: "s3", s3n: "s3" };
+const SCHEME_ALIASES: Record<string, string> = { local: "file", s3a: "s3", s3n: "s3", gcs: "gs" };
 const UUID = /^(ti-)?[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}(\.\w+)?$/;
 /** Below its base, Airflow makes folders for the DAG, the run and the task. */
 const FOLDERS = 3;
