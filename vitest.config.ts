@@ -1,5 +1,5 @@
 import { defineConfig } from "vitest/config";
-import { NO_CLOUD } from "./test/support/no-cloud";
+import { NO_CLOUD } from "./test/support/no-cloud.ts";
 
 /** By `--mode`: the tests that need a database server, and those that need a running Airflow. */
 const NEEDING: Record<string, string> = { servers: "**/*.server.test.ts", airflow: "**/*.live.test.ts" };

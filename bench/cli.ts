@@ -7,13 +7,14 @@ import { browserOptions } from "@/test/support/browser";
 import { startMysql } from "@/test/support/servers/mysql";
 import { startPostgres } from "@/test/support/servers/postgres";
 import { startRival } from "./airflow";
+import { benchApiOnly } from "./api-only";
 import { benchCrowd } from "./crowd";
 import { benchGrowth } from "./growth";
 import { benchScans } from "./scans";
 import { type Site, startSite } from "./site";
 import { benchVersus } from "./versus";
 
-const PARTS = ["growth", "scans", "airflow", "crowd"] as const;
+const PARTS = ["growth", "scans", "airflow", "api", "crowd"] as const;
 const list = <T extends z.ZodType>(item: T) => z.preprocess((text) => String(text).split(","), z.array(item));
 const schema = z.object({
   fixture: z.enum(FIXTURE_NAMES).default("3.4-postgres"),
@@ -28,7 +29,8 @@ const { values } = parseArgs({
   options: Object.fromEntries(Object.keys(schema.shape).map((name) => [name, { type: "string" }])),
 });
 const { fixture, shape, sizes, parts, rounds, server: givenServer } = schema.parse(values);
-if (fixture !== "3.4-postgres" && (parts.includes("airflow") || parts.includes("crowd"))) {
+const needsAirflow = parts.some((part) => ["airflow", "api", "crowd"].includes(part));
+if (fixture !== "3.4-postgres" && needsAirflow) {
   throw new Error(
     "The newest Airflow runs on --fixture 3.4-postgres only. For another, pass --parts growth,scans.",
   );
@@ -53,10 +55,11 @@ try {
   if (parts.includes("growth")) await benchGrowth(sites, rounds);
   const largest = sites.at(-1);
   if (parts.includes("scans") && largest) await benchScans(largest);
-  for (const site of parts.includes("airflow") || parts.includes("crowd") ? sites : []) {
+  for (const site of needsAirflow ? sites : []) {
     const rival = await startRival(site);
     try {
       if (parts.includes("airflow")) await benchVersus(site, rival, browser, rounds, site === sites[0]);
+      if (parts.includes("api")) await benchApiOnly(site, rival, browser, rounds);
       if (parts.includes("crowd") && (site === sites[0] || site === largest)) await benchCrowd(site, rival);
     } finally {
       await rival.stop();

@@ -40,7 +40,7 @@ test.each([["--host=0.0.0.0"], ["--public-url=Xcom.example.com/"], ["--sign-in"]
       ...SECRET,
       XCOM_BROWSER_AIRFLOW_TOKEN: "own",
     });
-    expect([config.signIn, config.airflow]).toEqual([true, { url: "http://airflow:8080" }]);
+    expect([config.signIn, config.airflow]).toEqual([true, { url: "http://airflow:8080", forOthers: true }]);
     expect(signIn?.publicUrl).toBe(option.includes("public") ? "https://xcom.example.com" : undefined);
   },
 );
@@ -104,7 +104,9 @@ test("names a setting that it cannot follow", () => {
 test.each([
   [["--port", "http"], "--port must be a number"],
   [["--prot", "1"], "Unknown option '--prot'"],
-  [["--logs-dir", "logs"], "needs --database-url"],
+  [["--logs-dir", "logs"], "needs --database-url or --airflow-url"],
+  [["--token-command", "true"], "needs --airflow-url"],
+  [["--others", "a=javascript:alert(1)"], "must be an address"],
   [["--airflow-home", "/nowhere"], "There is no /nowhere/airflow.cfg"],
   [["--database-url", "mysql://db/x", "--airflow-url", "http://a:b@host"], "must not hold a user name"],
 ])("refuses %j with the cause", (args, cause) => {
@@ -138,4 +140,29 @@ test("any one-line value comes back from an ini file", () => {
     ),
     { seed: 1 },
   );
+});
+
+test.each([
+  ["acme.ab.astronomer.run/d1a2b3c/api/v2", "https://acme.ab.astronomer.run/d1a2b3c"],
+  ["https://acme.astronomer.run/d1a2b3c/dags/etl/grid?tab=logs", "https://acme.astronomer.run/d1a2b3c"],
+  [
+    "x-dot-us-central1.composer.googleusercontent.com/home",
+    "https://x-dot-us-central1.composer.googleusercontent.com",
+  ],
+  ["HTTPS://Example.com/airflow/", "https://example.com/airflow"],
+  ["example.com/dags-team", "http://example.com/dags-team"],
+])("Airflow's address alone is enough, pasted as %s", (typed, url) => {
+  expect(settingsOf(["--airflow-url", typed]).config).toMatchObject({
+    databaseUrl: undefined,
+    airflow: { url },
+  });
+});
+
+test("other instances may be typed loosely", () => {
+  expect(
+    settingsOf(["--others", " dev = localhost:3001 , https://x.example.com/?a=b,"]).config.others,
+  ).toEqual([
+    { name: "dev", url: "http://localhost:3001" },
+    { name: "x.example.com", url: "https://x.example.com" },
+  ]);
 });

@@ -5,6 +5,7 @@ import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { gunzipSync } from "node:zlib";
 import type { XcomRow } from "@/lib/airflow/models";
+import { runGridHref, xcomHref } from "@/lib/links";
 import { changesOn } from "@/test/support/changes";
 import { fixturePath } from "@/test/support/fixtures";
 import { launch, startProduct } from "@/test/support/product";
@@ -191,4 +192,33 @@ test("a demo folder of format 1 opens whole, under the same ids, and takes new r
   await expect(runState(page)).toContainText("success");
   await page.goto("about:blank");
   await demo.stop();
+});
+
+test("a name shows in the header, the title and each dialog that changes something, and leads to the others", async ({
+  page,
+  demo,
+}) => {
+  const named = await startProduct([
+    "--data-dir",
+    test.info().outputPath("data"),
+    "--name",
+    "prod <b>",
+    "--others",
+    `staging=${demo.url}/runs`,
+  ]);
+  const row = await changesOn(named.url).row({ task: "ringkas" });
+  await page.goto(named.url + xcomHref(row), { waitUntil: "networkidle" });
+  await expect(page).toHaveTitle("prod <b> · XCom Browser");
+  for (const opener of [/^Edit/, /^Delete/, /^Add/, /^Trigger/]) {
+    await page.getByRole("button", { name: opener }).first().click();
+    await expect(page.getByRole("dialog").getByRole("heading").first()).toContainText("on prod <b>");
+    await page.getByRole("dialog").getByRole("button", { name: "Close" }).click();
+  }
+  await page.getByRole("banner").getByRole("button", { name: "prod <b>" }).click();
+  await page.getByRole("link", { name: "staging" }).click();
+  await expect(page).toHaveURL(demo.url + runGridHref(row));
+  await page.goto(`${named.url}/status`);
+  await expect(page).toHaveTitle("Status · prod <b> · XCom Browser");
+  await page.goto("about:blank");
+  await named.stop();
 });

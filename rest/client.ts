@@ -15,9 +15,9 @@ import {
   unlessRedirected,
 } from "./http";
 import { Patience } from "./patience";
-import { SessionCookie } from "./session-cookie";
 import type { AirflowAccess, CredentialHeaders } from "./sign-in";
 import { credentialsRefused, hasCredentials, permissionRefused, SignIn } from "./sign-in";
+import { WebSession } from "./web-session";
 
 export interface AirflowApi {
   /** `/api/v1` on Airflow 2, `/api/v2` on Airflow 3. */
@@ -59,7 +59,7 @@ export class AirflowClient {
   readonly id = randomUUID();
   private found?: { api: Promise<AirflowApi>; at: number };
   private readonly signIn: SignIn;
-  private readonly cookie = new SessionCookie();
+  private readonly webSession: WebSession;
   private readonly patience = new Patience();
 
   constructor(
@@ -67,6 +67,7 @@ export class AirflowClient {
     private readonly timeoutMs = DEFAULT_TIMEOUT_MS,
   ) {
     this.signIn = new SignIn(access, timeoutMs);
+    this.webSession = new WebSession(access, timeoutMs);
   }
 
   api(): Promise<AirflowApi> {
@@ -183,7 +184,12 @@ export class AirflowClient {
       return this.patience.repeat(() => send(url, init, timeoutMs), !method, signal);
     };
     const used = await this.signIn.headers(generation);
-    if (used.authorization?.startsWith("Basic ")) return this.cookie.send(used, !request.isRead, sendWith);
+    if (used.authorization?.startsWith("Basic ")) {
+      const response = (request.isRead && (await this.webSession.send(sendWith))) || (await sendWith(used));
+      // Someone who has signed in is held to their password, which a session would outlive.
+      if (request.isRead || this.access.personal || !isDenied(response)) return response;
+      return (await this.webSession.send(sendWith)) ?? response;
+    }
     // An expired token gets 401, one signed with a key that has since changed 403, and from a gateway a redirect.
     const response = await sendWith(used).catch((error) =>
       this.signIn.mayRenew(used) ? unlessRedirected(error) : Promise.reject(error),

@@ -37,10 +37,14 @@ async function fetchInTime(url: string, { streamed, signal, ...init }: Sending, 
 }
 
 /** One request, in its turn and under a time limit. A redirect is not followed, so credentials stay put. */
-export async function send(url: string, init: Sending, timeoutMs: number): Promise<Response> {
-  const response = await turnsAt(new URL(url).origin)(fetchInTime, url, init, timeoutMs).catch((error) =>
+export const sendUnfollowed = (url: string, init: Sending, timeoutMs: number) =>
+  turnsAt(new URL(url).origin)(fetchInTime, url, init, timeoutMs).catch((error) =>
     Promise.reject(transportError(error, url)),
   );
+
+/** The same where a redirect is a failure. */
+export async function send(url: string, init: Sending, timeoutMs: number): Promise<Response> {
+  const response = await sendUnfollowed(url, init, timeoutMs);
   if (response.status < 300 || response.status >= 400) return response;
   await response.body?.cancel();
   const target = response.headers.get("location")?.split("?")[0] ?? "another address";

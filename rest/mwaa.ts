@@ -2,20 +2,12 @@ import { parseSetCookie } from "cookie";
 import { signedForAws } from "@/lib/aws";
 import { AppError } from "@/lib/errors";
 import { clip } from "@/lib/text/text";
-import { DEFAULT_TIMEOUT_MS, jsonBody, transportError } from "./http";
+import { DEFAULT_TIMEOUT_MS, jsonBody, sendUnfollowed } from "./http";
 
 const LOGINS = {
   1: { path: "/aws_mwaa/login", cookie: "session" },
   2: { path: "/pluginsv2/aws_mwaa/login", cookie: "_token" },
 };
-
-const postOnce = (url: string, init: RequestInit) =>
-  fetch(url, {
-    ...init,
-    method: "POST",
-    redirect: "manual",
-    signal: AbortSignal.timeout(DEFAULT_TIMEOUT_MS),
-  });
 
 /** MWAA's `CreateWebLoginToken`. The token opens one session, within a minute. */
 export async function webLogin(environment: string): Promise<{ url: string; token: string }> {
@@ -25,7 +17,9 @@ export async function webLogin(environment: string): Promise<{ url: string; toke
     segments: ["webtoken", environment],
     method: "POST",
   });
-  const response = await postOnce(url, { headers }).catch(() => undefined);
+  const response = await sendUnfollowed(url, { method: "POST", headers }, DEFAULT_TIMEOUT_MS).catch(
+    () => undefined,
+  );
   const {
     WebServerHostname: host,
     WebToken: token,
@@ -47,9 +41,7 @@ export async function webLogin(environment: string): Promise<{ url: string; toke
 export async function mwaaSession(environment: string, url: string, generation: 1 | 2): Promise<string> {
   const { path, cookie } = LOGINS[generation];
   const body = new URLSearchParams({ token: (await webLogin(environment)).token });
-  const response = await postOnce(url + path, { body }).catch((error) =>
-    Promise.reject(transportError(error, url)),
-  );
+  const response = await sendUnfollowed(url + path, { method: "POST", body }, DEFAULT_TIMEOUT_MS);
   await response.body?.cancel();
   const set = response.headers.getSetCookie().map((line) => parseSetCookie(line, { decode: String }));
   const value = response.status < 400 && set.find(({ name }) => name === cookie)?.value;

@@ -124,7 +124,7 @@ function explain(access: AirflowAccess, generation: 1 | 2, status: number): stri
   if (personal) return "Airflow no longer accepts your sign-in. Sign out, then sign in again.";
   const basicAuth =
     generation === 1
-      ? " Airflow 2 also needs basic auth, which is off by default: set AIRFLOW__API__AUTH_BACKENDS=airflow.api.auth.backend.basic_auth,airflow.api.auth.backend.session and restart its webserver."
+      ? " If Airflow 2's own sign-in form takes no password, it needs basic auth: set AIRFLOW__API__AUTH_BACKENDS=airflow.api.auth.backend.basic_auth,airflow.api.auth.backend.session and restart its webserver."
       : "";
   if (!username && token) {
     return `Airflow refused the token: it has expired, is not valid or lacks this permission. Replace XCOM_BROWSER_AIRFLOW_TOKEN, or set ${LOGIN_SETTINGS} so that tokens are renewed.`;

@@ -1,9 +1,10 @@
 import Link from "next/link";
 import { LogView } from "@/components/logs/log-view";
 import { Empty } from "@/components/ui/notice";
+import { askEarly } from "@/features/api/server";
 import { taskLabel } from "@/lib/airflow/run";
 import { attempt } from "@/lib/errors";
-import { runGridHref } from "@/lib/links";
+import { logParams, runGridHref } from "@/lib/links";
 import { attemptInput, parseQuery, taskRefOf } from "@/lib/operations/input";
 import type { PageSearchParams } from "@/lib/url";
 import { toSearchParams, withParams } from "@/lib/url";
@@ -25,6 +26,8 @@ export default async function LogPage({ searchParams }: { searchParams: Promise<
     );
   }
   const task = taskRefOf(query.value);
+  if (!["try", "line", "level"].some((name) => params.has(name)))
+    askEarly("/api/logs", { ...logParams(task), attempt: query.value.attempt });
   const crumb = "text-muted hover:text-ink hover:underline";
   return (
     <>

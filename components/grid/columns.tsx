@@ -77,7 +77,7 @@ export const COLUMNS = column.columns([
   column.accessor("runId", {
     id: "run",
     header: "Run",
-    size: 196,
+    size: 184,
     meta: { className: "of-run max-md:order-last max-md:max-w-[58%]!", yields: true },
     cell: ({ getValue }) => filtering("run", getValue()),
   }),
@@ -103,7 +103,7 @@ export const COLUMNS = column.columns([
   column.accessor("type", {
     id: "type",
     header: "Type",
-    size: 80,
+    size: 88,
     meta: { className: `text-muted ${WIDE_ONLY}`, yields: true },
     cell: ({ row: { original: row } }) => hasType(row) && row.type,
   }),
@@ -130,7 +130,7 @@ export const COLUMNS = column.columns([
   column.accessor("timestamp", {
     id: "pushed",
     header: "Pushed",
-    size: 136,
+    size: 146,
     sortDescFirst: true,
     meta: { className: `${QUIET} max-md:order-last max-md:ml-auto` },
     cell: ({ getValue }) => <Time iso={getValue()} />,
@@ -138,7 +138,7 @@ export const COLUMNS = column.columns([
   column.accessor("logicalDate", {
     id: "logical",
     header: "Logical date",
-    size: 136,
+    size: 146,
     sortDescFirst: true,
     meta: { className: `${QUIET} ${WIDE_ONLY}`, yields: true },
     cell: ({ row: { original: row } }) => row.logicalDate && <Time iso={row.logicalDate} />,

@@ -1,11 +1,12 @@
 "use client";
 
 import { Check } from "lucide-react";
-import { useState } from "react";
+import { useEffect, useState } from "react";
 import { FILTER_PARAMS } from "@/features/grid/address";
 import { NAME_LABELS, type NameField } from "@/lib/airflow/filter";
 import { pickParams } from "@/lib/url";
-import { type Choice, Combobox, Highlighted } from "../ui/combobox";
+import type { Choice, Combobox } from "../ui/combobox";
+import { Highlighted } from "../ui/highlighted";
 import { useApi } from "../ui/use-api";
 import { useDebounced } from "../ui/use-debounced";
 import { useGridAddress } from "../xcom/use-grid-address";
@@ -14,6 +15,15 @@ export function NameFilter({ field }: { field: NameField }) {
   const { params, go } = useGridAddress();
   const [text, setText] = useState("");
   const [open, setOpen] = useState(false);
+  const id = `filter-${field}`;
+  // The list's code is a tenth of the page's, so a plain field stands in until it is wanted.
+  const [loaded, setLoaded] = useState<{ Combobox: typeof Combobox; hadFocus: boolean }>();
+  useEffect(() => {
+    if (!open || loaded) return;
+    void import("../ui/combobox").then(({ Combobox }) =>
+      setLoaded({ Combobox, hadFocus: document.activeElement?.id === id }),
+    );
+  }, [open, loaded, id]);
   const typed = text.trim();
   const asked = useDebounced(typed, 80);
   const others = pickParams(params, FILTER_PARAMS);
@@ -60,28 +70,42 @@ export function NameFilter({ field }: { field: NameField }) {
         ? noneFound
         : !data.complete && "From the newest runs. Type to find others.");
 
+  const onText = (text: string) => {
+    setText(text);
+    setOpen(true);
+  };
+  const input = {
+    id,
+    value: text,
+    "aria-label": `Filter by ${NAME_LABELS[field]}`,
+    placeholder: NAME_LABELS[field],
+    maxLength: 512,
+    onFocus: () => setOpen(true),
+    onClick: () => setOpen(true),
+    onBlur: () => setOpen(false),
+    className: "field w-full md:w-32",
+  };
+
   return (
     <div className="max-md:min-w-16 max-md:flex-1 md:relative">
-      <Combobox
-        choices={choices}
-        open={open}
-        onOpen={setOpen}
-        hint={hint}
-        id={`filter-${field}`}
-        aria-label={`Filter by ${NAME_LABELS[field]}`}
-        placeholder={NAME_LABELS[field]}
-        maxLength={512}
-        value={text}
-        onText={(text) => {
-          setText(text);
-          setOpen(true);
-        }}
-        onFocus={() => setOpen(true)}
-        onClick={() => setOpen(true)}
-        onBlur={() => setOpen(false)}
-        className="field w-full md:w-32"
-        listClassName="absolute z-30 mt-1 rounded-lg border bg-page shadow-lg max-md:inset-x-2 md:w-96"
-      />
+      {loaded ? (
+        <loaded.Combobox
+          {...input}
+          {...{ choices, open, hint, onText }}
+          autoFocus={loaded.hadFocus}
+          onOpen={setOpen}
+          listClassName="absolute z-30 mt-1 rounded-lg border bg-page shadow-lg max-md:inset-x-2 md:w-96"
+        />
+      ) : (
+        <input
+          {...input}
+          role="combobox"
+          aria-expanded={false}
+          autoComplete="off"
+          onChange={(event) => onText(event.target.value)}
+          onKeyDown={(event) => event.key === "Enter" && choices[0]?.choose()}
+        />
+      )}
     </div>
   );
 }

@@ -52,7 +52,7 @@ export function Toolbar({ keepsEarlierTries, dagId }: { keepsEarlierTries: boole
           ))}
         </div>
         <form
-          className="min-w-24 flex-1"
+          className="min-w-20 flex-1"
           onSubmit={(event) => {
             event.preventDefault();
             const q = String(new FormData(event.currentTarget).get("q")).trim();

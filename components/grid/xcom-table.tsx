@@ -1,6 +1,8 @@
 "use client";
 
+import type { Cell } from "@tanstack/react-table";
 import { functionalUpdate, useTable } from "@tanstack/react-table";
+import type { ReactNode } from "react";
 import { type MouseEvent, memo, useMemo } from "react";
 import type { RunRef } from "@/lib/airflow/xcom";
 import { UNMAPPED } from "@/lib/airflow/xcom";
@@ -13,6 +15,12 @@ import { HeaderCell, MIN_WIDTH } from "./header-cell";
 const DEFAULT_COLUMN = { minSize: MIN_WIDTH, maxSize: 2000, sortDescFirst: false };
 
 const isSameRun = (row: RunRef, other?: RunRef) => row.runId === other?.runId && row.dagId === other.dagId;
+
+/** Called and not mounted: as 500 components, cells would cost a fifth of the page's time. */
+function contentOf(cell: Cell<typeof features, GridRow>): ReactNode {
+  const render = cell.column.columnDef.cell;
+  return typeof render === "function" ? render(cell.getContext()) : render;
+}
 
 interface XcomTableProps {
   rows: GridRow[];
@@ -103,7 +111,7 @@ export const XcomTable = memo(function XcomTable({ rows, query, openId, onOpen, 
           >
             {row.getVisibleCells().map((cell) => (
               <td key={cell.id} className={cell.column.columnDef.meta?.className}>
-                <table.FlexRender cell={cell} />
+                {contentOf(cell)}
               </td>
             ))}
           </tr>

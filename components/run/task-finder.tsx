@@ -2,7 +2,8 @@
 
 import { useId, useState } from "react";
 import { stateName } from "@/lib/airflow/run";
-import { Combobox, Highlighted } from "../ui/combobox";
+import { Combobox } from "../ui/combobox";
+import { Highlighted } from "../ui/highlighted";
 import { StateBadge } from "../ui/state-badge";
 import { useShortcuts } from "../ui/use-shortcuts";
 import type { TasksProps } from "./graph";

@@ -26,7 +26,7 @@ export function TriggerButton(preset: TriggerPreset) {
         onClick={() => setOpen(true)}
       >
         {preset.againRunId ? <RotateCw size={13} /> : <Play size={13} />}
-        {preset.againRunId ? "Run again with this conf" : "Trigger"}
+        {preset.againRunId ? "Run again with this conf" : <span className="max-sm:sr-only">Trigger</span>}
       </Button>
       {open && <TriggerDialog preset={preset} onClose={() => setOpen(false)} />}
     </>

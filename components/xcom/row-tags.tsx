@@ -3,7 +3,7 @@ import type { XcomRow } from "@/lib/airflow/models";
 export function RowTags({ row }: { row: XcomRow & { gap?: string } }) {
   const tags = [
     row.internal && "Airflow's own",
-    row.asText && (row.asText === "yes" ? "made text" : "may be made text"),
+    row.asText && (row.asText === "yes" ? "as text" : "maybe as text"),
     row.mapName,
     row.iteration !== null && `iteration ${row.iteration}`,
     row.earlierTry !== null && `earlier try ${row.earlierTry}`,

@@ -53,41 +53,46 @@ test("people see the DAGs that Airflow lets them read", async ({ fab }) => {
   expect((await ask(fab, "no_xcoms", "/")).text).toContain("does not let you read XComs");
 });
 
-test(`every route keeps to the permissions of Airflow ${VERSION}`, async ({ fab }) => {
-  const [{ id }, { id: otherId }] = [
-    await returnValue(fab, "ringkas"),
-    await returnValue(fab, "baca_sensor"),
-  ];
-  for (const route of discoverRoutes()) {
-    const visit = visits({ id, otherId })[route];
-    if (!visit) throw new Error(`test/support/routes.ts has no request for ${route}.`);
-    const { needs, query = {}, body, shows, open } = visit;
-    const [method, path = ""] = route.replace("{id}", id).split(" ");
-    const as = (user: User | null) =>
-      ask(fab, user, withParams(path, query), { method, body: JSON.stringify(body) });
-
-    expect.soft((await as(null)).status, `${route}, signed out`).toBe(open ? 200 : 401);
-    const sees: [User, boolean][] = [
-      ["everything", true],
-      ["insider", true],
-      ["outsider", false],
-      ["no_runs", false],
-      ["no_xcoms", needs !== "xcoms"],
-      ["no_logs", needs !== "logs" || !CHECKS_LOG_PERMISSION],
+for (const via of ["database", "API"])
+  test(`through the ${via}, every route keeps to the permissions of Airflow ${VERSION}`, async ({
+    fab: both,
+  }) => {
+    const fab = via === "API" ? { ...both, url: both.apiOnlyUrl } : both;
+    const [{ id }, { id: otherId }] = [
+      await returnValue(fab, "ringkas"),
+      await returnValue(fab, "baca_sensor"),
     ];
-    for (const [user, permitted] of sees) {
-      const { status, text } = await as(user);
-      const label = `${route} as ${user}: ${text.slice(0, 300)}`;
-      expect.soft(status, label).toBeLessThan(500);
-      if (shows) expect.soft(shows.test(text), label).toBe(permitted);
-      // It prints the source of the examples that come with the product.
-      if (path === "/examples") continue;
-      if (!permitted || (user === "no_xcoms" && needs !== "logs"))
-        expect.soft(CONTENT.test(text), label).toBe(false);
-      if (user === "insider") expect.soft(/awkward_values|flow_shapes/.test(text), label).toBe(false);
+    for (const route of discoverRoutes()) {
+      const visit = visits({ id, otherId })[route];
+      if (!visit) throw new Error(`test/support/routes.ts has no request for ${route}.`);
+      const { needs, query = {}, body, shows, open } = visit;
+      if (via === "API" && route.includes("/storage")) continue;
+      const [method, path = ""] = route.replace("{id}", id).split(" ");
+      const as = (user: User | null) =>
+        ask(fab, user, withParams(path, query), { method, body: JSON.stringify(body) });
+
+      expect.soft((await as(null)).status, `${route}, signed out`).toBe(open ? 200 : 401);
+      const sees: [User, boolean][] = [
+        ["everything", true],
+        ["insider", true],
+        ["outsider", false],
+        ["no_runs", false],
+        ["no_xcoms", needs !== "xcoms"],
+        ["no_logs", needs !== "logs" || !CHECKS_LOG_PERMISSION],
+      ];
+      for (const [user, permitted] of sees) {
+        const { status, text } = await as(user);
+        const label = `${route} as ${user}: ${text.slice(0, 300)}`;
+        expect.soft(status, label).toBeLessThan(500);
+        if (shows) expect.soft(shows.test(text), label).toBe(permitted);
+        // It prints the source of the examples that come with the product.
+        if (path === "/examples") continue;
+        if (!permitted || (user === "no_xcoms" && needs !== "logs"))
+          expect.soft(CONTENT.test(text), label).toBe(false);
+        if (user === "insider") expect.soft(/awkward_values|flow_shapes/.test(text), label).toBe(false);
+      }
     }
-  }
-});
+  });
 
 test("fewer rights never unmask, and show no more than Airflow does", async ({ fab }) => {
   const task = { ...RUN, dag: "value_types", task: "read_values" };

@@ -1,3 +1,5 @@
+import { preload as preloadInBrowser } from "react-dom";
+import type { ApiPath } from "./registry";
 import "server-only";
 import type { z } from "zod";
 import type { Outcome } from "@/lib/errors";
@@ -20,6 +22,10 @@ export const ask = <Input extends z.ZodObject, Output extends z.ZodType>(
   operation: Operation<Input, Output>,
   given?: unknown,
 ) => attempt(() => perform(operation, requestContext(), given));
+
+/** Has the browser ask for this as soon as the page arrives, and not only once its scripts run. */
+export const askEarly = (path: ApiPath, params: ParamChanges) =>
+  preloadInBrowser(apiUrl(path, params), { as: "fetch", crossOrigin: "anonymous" });
 
 export type Preloaded = [url: string, outcome: Outcome<unknown>];
 

@@ -1,4 +1,7 @@
 import { NAME_FIELDS } from "@/lib/airflow/filter";
+import type { XcomRow } from "@/lib/airflow/models";
+import { isPending } from "@/lib/airflow/xcom";
+import { inGroups } from "@/lib/groups";
 import type { ParamChanges } from "@/lib/url";
 import { pickParams } from "@/lib/url";
 
@@ -24,3 +27,13 @@ export const listParams = (address: ParamChanges | URLSearchParams) => ({
 });
 
 export const DEFAULT_PAGE_SIZE = 50;
+
+const ROWS_PER_REQUEST = 10;
+/** Ids are in the address, and a server takes 16 KB of that. */
+const MAX_ID_LENGTH = 1000;
+
+/** The pending rows, in the groups in which the page asks for their values. */
+export function pendingGroups(rows: XcomRow[]): XcomRow[][] {
+  const pending = rows.filter(isPending);
+  return inGroups(pending, pending.some(({ id }) => id.length > MAX_ID_LENGTH) ? 2 : ROWS_PER_REQUEST);
+}

@@ -8,6 +8,7 @@ import { configure, disconnect } from "../support/context";
 import { acrossRunsContract } from "./across-runs";
 import { listingContract } from "./listing";
 import { logsContract } from "./logs";
+import { managedContract } from "./managed";
 import { parityContract } from "./parity";
 import { pullContract } from "./pull";
 import { runContract } from "./run";
@@ -51,4 +52,5 @@ describe(`the API of Airflow ${VERSION}`, () => {
   pullContract(name, "api");
   acrossRunsContract(name);
   logsContract(name, "api");
+  managedContract(() => airflow);
 });

@@ -3,7 +3,7 @@ import { isAirflow2 } from "../airflow/install";
 import { serveApi } from "../airflow/start";
 import { startProduct } from "../support/product";
 import { test as base } from "../support/test";
-import { recordedHome } from "./recorded";
+import { authorizationOf, recordedHome } from "./recorded";
 import { VERSION } from "./version";
 
 const read = (...resources: string[]) => resources.map((resource) => ["can_read", resource]);
@@ -33,18 +33,9 @@ export interface Fab {
   /** Two instances that share a secret. The second has no log folder. */
   url: string;
   secondUrl: string;
-  /** As a script would ask: with a token on Airflow 3, and with basic auth on Airflow 2. */
+  /** One that has only Airflow's address. */
+  apiOnlyUrl: string;
   authorization(user: User): Promise<string>;
-}
-
-async function authorizationOf({ airflowUrl, password }: AirflowHome, username: User): Promise<string> {
-  if (isAirflow2(VERSION)) return `Basic ${btoa(`${username}:${password}`)}`;
-  const response = await fetch(`${airflowUrl}/auth/token`, {
-    method: "POST",
-    headers: { "content-type": "application/json" },
-    body: JSON.stringify({ username, password }),
-  });
-  return `Bearer ${(await response.json()).access_token}`;
 }
 
 /** Airflow's API with the FAB auth manager, over a recorded database. Nothing is scheduled. */
@@ -59,31 +50,23 @@ export const test = base.extend<object, { fab: Fab }>({
         if (!isAirflow2(VERSION)) await airflow.airflow(["fab-db", "migrate"]);
         await airflow.python("create_users.py", [airflow.password, JSON.stringify(USERS)]);
         const start = (...args: string[]) =>
-          startProduct(
-            [
-              "--sign-in",
-              "--database-url",
-              airflow.databaseUrl,
-              "--airflow-url",
-              airflow.airflowUrl,
-              ...args,
-            ],
-            {
-              XCOM_BROWSER_SECRET: airflow.password.repeat(2),
-              // These must never be used.
-              XCOM_BROWSER_AIRFLOW_USERNAME: "insider",
-              XCOM_BROWSER_AIRFLOW_PASSWORD: airflow.password,
-            },
-          );
-        const [first, second] = await Promise.all([
-          start("--logs-dir", airflow.logsDir),
+          startProduct(["--sign-in", "--airflow-url", airflow.airflowUrl, ...args], {
+            XCOM_BROWSER_SECRET: airflow.password.repeat(2),
+            // These must never be used.
+            XCOM_BROWSER_AIRFLOW_USERNAME: "insider",
+            XCOM_BROWSER_AIRFLOW_PASSWORD: airflow.password,
+          });
+        const database = ["--database-url", airflow.databaseUrl];
+        const [first, second, third] = await Promise.all([
+          start(...database, "--logs-dir", airflow.logsDir),
+          start(...database),
           start(),
           serveApi(airflow),
         ]);
         const headers: Partial<Record<User, Promise<string>>> = {};
         const authorization = (user: User) => (headers[user] ??= authorizationOf(airflow, user));
-        await use({ airflow, url: first.url, secondUrl: second.url, authorization });
-        await Promise.all([first.stop(), second.stop()]);
+        await use({ airflow, url: first.url, secondUrl: second.url, apiOnlyUrl: third.url, authorization });
+        await Promise.all([first.stop(), second.stop(), third.stop()]);
       } finally {
         await airflow.stop();
       }

@@ -10,6 +10,8 @@ interface Live {
   url: string;
   /** Of one that must ask the REST API for logs. */
   restOnlyUrl: string;
+  /** Of one that has only Airflow's address. */
+  apiOnlyUrl: string;
 }
 
 /** One Airflow for the whole run. Its tokens expire within seconds, so the product renews them all along. */
@@ -21,13 +23,23 @@ export const test = base.extend<object, { live: Live }>({
       const extraDags = ["edited_values", ...(HAS_LOOPS ? ["looping"] : [])];
       const airflow = await startAirflow({ version: VERSION, env, extraDags });
       const start = (...args: string[]) =>
-        startProduct(["--database-url", airflow.databaseUrl, "--airflow-url", airflow.airflowUrl, ...args], {
+        startProduct(["--airflow-url", airflow.airflowUrl, ...args], {
           XCOM_BROWSER_AIRFLOW_USERNAME: airflow.username,
           XCOM_BROWSER_AIRFLOW_PASSWORD: airflow.password,
         });
       try {
-        const products = await Promise.all([start("--logs-dir", airflow.logsDir), start()]);
-        await use({ airflow, url: products[0].url, restOnlyUrl: products[1].url });
+        const database = ["--database-url", airflow.databaseUrl];
+        const products = await Promise.all([
+          start(...database, "--logs-dir", airflow.logsDir),
+          start(...database),
+          start(),
+        ]);
+        await use({
+          airflow,
+          url: products[0].url,
+          restOnlyUrl: products[1].url,
+          apiOnlyUrl: products[2].url,
+        });
         await Promise.all(products.map((product) => product.stop()));
       } finally {
         await airflow.stop();

@@ -1,6 +1,7 @@
 import type { AirflowHome, HomeOptions } from "../airflow/home";
 import { createHome } from "../airflow/home";
 import type { AirflowVersion } from "../airflow/install";
+import { isAirflow2 } from "../airflow/install";
 import type { FixtureName } from "../airflow/record/fixtures";
 import { loadDump, unpackLogs } from "../support/fixtures";
 
@@ -18,4 +19,18 @@ export async function recordedHome(options: HomeOptions & { version: AirflowVers
     await airflow.stop();
     throw error;
   }
+}
+
+/** As a script would ask: with a token on Airflow 3, and with basic auth on Airflow 2. */
+export async function authorizationOf(
+  { airflowUrl, password, version }: AirflowHome,
+  username: string,
+): Promise<string> {
+  if (isAirflow2(version)) return `Basic ${btoa(`${username}:${password}`)}`;
+  const response = await fetch(`${airflowUrl}/auth/token`, {
+    method: "POST",
+    headers: { "content-type": "application/json" },
+    body: JSON.stringify({ username, password }),
+  });
+  return `Bearer ${(await response.json()).access_token}`;
 }

@@ -26,5 +26,7 @@ test("a missing object, a wrong key and no key each say so", async () => {
   vi.stubEnv("AWS_SECRET_ACCESS_KEY", "wrong");
   await expect(loadText(`s3://xcoms/${KEY}`, STORE)).rejects.toThrow(/403. Check the AWS credentials/);
   vi.stubEnv("AWS_SECRET_ACCESS_KEY", "");
-  await expect(loadText(`s3://xcoms/${KEY}`, STORE)).rejects.toThrow(/Set AWS_ACCESS_KEY_ID/);
+  await expect(loadText(`s3://xcoms/${KEY}`, STORE)).rejects.toThrow(
+    /gave no credentials.*AWS_ACCESS_KEY_ID/,
+  );
 });
