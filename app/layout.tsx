@@ -14,6 +14,7 @@ import { SightProvider } from "@/components/xcom/scope";
 import { requestContext } from "@/features/api/server";
 import { sightOf } from "@/features/auth/sight";
 import { readPreferences } from "@/features/preferences/read";
+import { hasExamples } from "@/features/trigger/examples";
 import { attempt } from "@/lib/errors";
 import * as actions from "./actions";
 import "./globals.css";
@@ -37,6 +38,7 @@ export default async function RootLayout({ children }: { children: ReactNode }) 
           <PreferencesProvider initial={preferences}>
             <InstanceProvider instance={{ name, counts: !!source.fast.count }}>
               <Header
+                hasExamples={demo || (scope.ok && (await hasExamples(requestContext())))}
                 others={viewer.signedOut ? [] : others}
                 demo={demo}
                 readOnly={readOnly}

@@ -74,8 +74,13 @@ function statements(
     );
   const decoder = <F extends Fields>(fields: F) => {
     const entries = Object.entries(fields);
-    return (cells: unknown[]) =>
-      Object.fromEntries(entries.map(([name, field], at) => [name, field.decode(cells[at])])) as RowOf<F>;
+    return (cells: unknown[]) => {
+      const row: Record<string, unknown> = {};
+      entries.forEach(([name, field], at) => {
+        row[name] = field.decode(cells[at]);
+      });
+      return row as RowOf<F>;
+    };
   };
   return {
     select: async (fields, rest) => (await connection.rows(statement(fields, rest))).map(decoder(fields)),

@@ -15,6 +15,7 @@ import { storedRenderedFields } from "./runs/rendered-fields";
 import { taskSummaries } from "./runs/summaries";
 import { selectTaskTries } from "./runs/tries";
 import { unseenValues } from "./runs/value-groups";
+import { valuesOfRuns } from "./runs/values";
 import { writeTarget } from "./runs/write-target";
 import { selectKeys, selectXcoms } from "./runs/xcoms";
 import { countStorage } from "./storage/count";
@@ -87,6 +88,8 @@ export function sqlSource(database: Database, viewer: Viewer, signal?: AbortSign
       sort: (...query) => reader.readListing((db) => sortedRows(db, ...query), rowsOf),
       mayHold: ({ id, dagId }, text) =>
         reader.readSlowly([dagId], (db) => mayHoldAt(db, decodeXcomId(id), text)),
+      valuesOfRuns: (query) =>
+        reader.read(query.runs.map(({ dagId }) => dagId).slice(0, 1), (db) => valuesOfRuns(db, query)),
       sameBytes: (a, b) => reader.read([a.dagId, b.dagId], (db) => sameBytes(db, a, b)),
       estimateStorage: (sampleRows) => estimateStorage(reader, sampleRows),
       countStorage: () => countStorage(reader),

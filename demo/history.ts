@@ -35,6 +35,18 @@ function sampleQuote(step: number): string {
   return `{"usd": ${usd.toFixed(2)}, "change": ${((usd / OPENING_PRICE - 1) * 100).toFixed(2)}}`;
 }
 
+const DAY = 1440 * MINUTE;
+const DAYS_OF_ORDERS = 63;
+
+/** Two months, in which the source goes wrong now and then, the price is raised, and the last run fails. */
+function ordersConf(daysAgo: number, weekday: number): string {
+  const isStaleWeek = weekday >= 2 && weekday <= 5 && Math.floor((daysAgo + weekday) / 7) === 4;
+  const incident = isStaleWeek
+    ? "stale source"
+    : { 40: "short file", 9: "partial export", 0: "renamed field" }[daysAgo];
+  return JSON.stringify({ incident, price: daysAgo <= 16 ? 65 : undefined });
+}
+
 /** The runs that the demo opens with, oldest first. */
 export function openingHistory(now: number): PastRun[] {
   const at = (time: number, dagId: string, conf: string) => ({
@@ -49,5 +61,10 @@ export function openingHistory(now: number): PastRun[] {
   const examples = EXAMPLE_RUNS.map(([minutesAgo, dagId, conf = "{}"]) =>
     at(now - (now % MINUTE) - minutesAgo * MINUTE, dagId, conf),
   );
-  return [...prices, ...examples].sort((a, b) => a.logicalDate.localeCompare(b.logicalDate));
+  const lastOrders = now - (now % DAY);
+  const orders = Array.from({ length: DAYS_OF_ORDERS }, (_, daysAgo) => {
+    const time = lastOrders - daysAgo * DAY;
+    return at(time, "daily_orders", ordersConf(daysAgo, new Date(time).getUTCDay()));
+  });
+  return [...prices, ...examples, ...orders].sort((a, b) => a.logicalDate.localeCompare(b.logicalDate));
 }

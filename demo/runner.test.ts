@@ -81,11 +81,11 @@ describe("the demo", () => {
     await rm(dataDir, { recursive: true });
   });
 
-  it("opens with a day of prices, several runs of each example and one failure, once", async () => {
+  it("opens with a day of prices, several runs of each example and two failures, once", async () => {
     await seedDemo(demo.stage);
     const count = (condition: ReturnType<typeof eq>) => demo.stage.db.$count(dagRun, condition);
     expect(await count(eq(dagRun.dagId, "price_tracking"))).toBe(144);
-    expect(await count(sql`${dagRun.state} <> 'success'`)).toBe(1);
+    expect(await count(sql`${dagRun.state} <> 'success'`)).toBe(2);
     for (const { dagId } of DAGS) expect(await count(eq(dagRun.dagId, dagId))).toBeGreaterThan(1);
   });
 

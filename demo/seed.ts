@@ -3,14 +3,15 @@ import { dag, logTemplate, serializedDag } from "@/db/schema/airflow";
 import type { TriggerRequest } from "@/lib/airflow/control";
 import { openingHistory } from "./history";
 import { createRun } from "./runner/create-run";
+import type { DagDefinition } from "./runner/definition";
 import { DAGS, LOG_TEMPLATE } from "./runner/definition";
 import { executeRun } from "./runner/execute-run";
 import { type Stage, simulatedClock } from "./runner/stage";
 
-async function registerDags({ db, clock }: Stage): Promise<void> {
+async function registerDags({ db, clock }: Stage, dags: DagDefinition[]): Promise<void> {
   const now = clock.now();
-  await db.insert(logTemplate).values({ filename: LOG_TEMPLATE });
-  for (const { dagId, description, fileloc, timetableDescription, dagHash, document } of DAGS) {
+  if (dags.length === DAGS.length) await db.insert(logTemplate).values({ filename: LOG_TEMPLATE });
+  for (const { dagId, description, fileloc, timetableDescription, dagHash, document } of dags) {
     const flags = { isPaused: false, isStale: false, hasImportErrors: false };
     await db.insert(dag).values({ dagId, description, fileloc, timetableDescription, ...flags });
     const version = { id: randomUUID(), dagVersionId: randomUUID(), createdAt: now, lastUpdated: now };
@@ -19,17 +20,19 @@ async function registerDags({ db, clock }: Stage): Promise<void> {
 }
 
 /**
- * Fills an empty demo by running the examples, each as if at its logical date.
- * One transaction holds it all, so a start that is killed halfway begins again from nothing.
+ * Adds the examples that a demo lacks, which for a new one is all, by running each as if at its logical date.
+ * One transaction holds it all, so a start that is killed halfway begins again.
  */
 export async function seedDemo(
   stage: Stage,
   history: TriggerRequest[] = openingHistory(Date.now()),
 ): Promise<void> {
-  if ((await stage.db.$count(dag)) > 0) return;
+  const known = await stage.db.select({ dagId: dag.dagId }).from(dag);
+  const lacking = DAGS.filter(({ dagId }) => !known.some((one) => one.dagId === dagId));
+  if (lacking.length === 0) return;
   await stage.db.transaction(async (db) => {
-    await registerDags({ ...stage, db });
-    for (const request of history) {
+    await registerDags({ ...stage, db }, lacking);
+    for (const request of history.filter(({ dagId }) => !known.some((one) => one.dagId === dagId))) {
       const past = {
         ...stage,
         db,

@@ -30,6 +30,7 @@ async function screens(
     ["add", "/?key=hello", /^Add/],
     ["trigger", withParams("/", run), "Run again with this conf"],
     ["runs", "/runs"],
+    ["dag", "/dag?dag=daily_orders"],
     ["run", withParams("/run", { ...run, task: "publish" })],
     ["pull", withParams("/pull", { ...run, task: "publish", key: "count" })],
     ["logs", withParams("/logs", { ...run, task: "publish", try: 1 })],

@@ -25,7 +25,8 @@ for (const version of ["airflow2", "airflow3"] as const) {
     await expect(page.getByRole("link", { name: "empty_list" })).toBeVisible();
     await page.goBack();
     await page.getByRole("navigation", { name: "DAGs" }).getByRole("link", { name: "fan_out" }).click();
-    await expect(page.getByRole("row")).toHaveCount(2);
+    await page.getByRole("link", { name: "All runs" }).click();
+    await expect(page.getByRole("table", { name: "Runs" }).getByRole("row")).toHaveCount(2);
     await page.getByRole("link", { name: RUN }).click();
 
     await expect(node(page, "check")).toContainText("no value at 1");

@@ -51,3 +51,5 @@ export const seriesParams = ({ dagId, taskId, key, mapIndex }: XcomRow) => ({
 export const historyHref = (row: XcomRow) => withParams("/history", seriesParams(row));
 
 export const diffHref = (before: string, after: string) => withParams("/diff", { before, after });
+
+export const dagHref = (dagId: string, more?: ParamChanges) => withParams("/dag", { dag: dagId, ...more });

@@ -81,6 +81,8 @@ interface FastPaths {
   ): Promise<SortedFound[]>;
   /** False if a value cannot show this text. */
   mayHold(row: XcomRow, text: string): Promise<boolean>;
+  /** The conf and XComs of some runs of a DAG, in no order. It stops at `limit` XComs. */
+  valuesOfRuns(query: ValuesQuery): Promise<RunsValues>;
   sameBytes(a: XcomRow, b: XcomRow): Promise<boolean>;
   estimateStorage(sampleRows: number): Promise<StorageReport>;
   countStorage(): AsyncIterable<CountStep>;
@@ -147,6 +149,27 @@ export interface TaskTries
   madeByDagsTest: boolean;
 }
 
+export interface ValuesQuery {
+  runs: Run[];
+  filter: XcomFilter;
+  limit: number;
+  /** A larger value is left unread. */
+  maxBytes: number;
+}
+
+export interface RunsValues {
+  /** By run id. */
+  confs: Map<string, Uint8Array>;
+  xcoms: {
+    runId: string;
+    taskId: string;
+    key: string;
+    isOneOfSeveral: boolean;
+    id(): string;
+    bytes?: Uint8Array;
+  }[];
+}
+
 export interface RunValue {
   key: string;
   bytes: Uint8Array;
@@ -179,6 +202,8 @@ export interface Scan {
   byDueOf?: string;
   /** Rows whose value cannot hold this text may be left out. */
   search?: string;
+  /** And so may those that have one of these names neither as their key nor in their value. */
+  mentions?: string[];
   /** Where each value costs a call, rows may come `pending`, without theirs. */
   lazily?: boolean;
   from?: Start;

@@ -14,7 +14,7 @@ import { controlProblem } from "@/lib/operations/operation";
 import type { PageSearchParams } from "@/lib/url";
 import { pickParams, toSearchParams } from "@/lib/url";
 
-export const metadata = { title: "Runs" };
+export const metadata = { title: "DAGs" };
 
 export default async function RunsPage({ searchParams }: { searchParams: Promise<PageSearchParams> }) {
   const [context, address] = [requestContext(), await searchParams];
@@ -27,7 +27,7 @@ export default async function RunsPage({ searchParams }: { searchParams: Promise
   const site = dags.ok ? await airflowSite(context) : null;
   return (
     <>
-      <h1 className="sr-only">Runs</h1>
+      <h1 className="sr-only">DAGs and their runs</h1>
       <RunFilters params={params}>
         {site && dagId && <AirflowLinks links={{ DAG: dagLink(site, dagId) }} />}
         {!controlProblem(context) && <TriggerButton dagId={dagId} />}

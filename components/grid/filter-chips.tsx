@@ -21,6 +21,7 @@ const LABELS: Record<string, string> = {
   internal: "Bookkeeping keys",
   tries: "Tries",
   q: "Value contains",
+  where: "Where",
   secret: "Holds a secret",
 };
 

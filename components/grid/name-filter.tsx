@@ -27,7 +27,7 @@ export function NameFilter({ field }: { field: NameField }) {
   const typed = text.trim();
   const asked = useDebounced(typed, 80);
   const others = pickParams(params, FILTER_PARAMS);
-  const narrowing = { ...others, [field]: null, [`${field}_has`]: null, q: null, secret: null };
+  const narrowing = { ...others, [field]: null, [`${field}_has`]: null, q: null, where: null, secret: null };
   const { data, error } = useApi("/api/suggest", open ? { ...narrowing, field, text: asked } : null);
 
   const toggle = (param: string, value: string) => () => {

@@ -28,7 +28,11 @@ export function NoRows({ query }: { query: URLSearchParams }) {
           A task that returns None, or has not run yet, leaves no XCom.
           {!seesAll && " Only the DAGs that you may read are searched."}
           {query.has("q") && " Masked secrets are not searched."}
+          {query.has("where") && " A value without the field, or with it masked, meets no condition."}
         </p>
+        {query.getAll("where").length === 1 && !query.has("q") && (
+          <Button onClick={() => go({ where: null, q: query.get("where") })}>Search for it as text</Button>
+        )}
         <Button onClick={() => go(CLEAR_FILTERS)}>Clear the filters</Button>
       </Empty>
     );

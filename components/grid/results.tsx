@@ -3,10 +3,12 @@
 import dynamic from "next/dynamic";
 import { useCallback, useEffect, useMemo, useRef, useState } from "react";
 import { flushSync } from "react-dom";
+import { VALUE_PARAMS } from "@/features/grid/address";
 import { mapGaps } from "@/features/grid/map-gaps";
 import { isPending } from "@/lib/airflow/xcom";
 import { Notice } from "../ui/notice";
 import { useShortcuts } from "../ui/use-shortcuts";
+import { SlipNotice } from "../xcom/slip-notice";
 import { NO_PANEL, NO_ROW_STATE, useGridAddress } from "../xcom/use-grid-address";
 import { Footer } from "./footer";
 import { NoRows } from "./no-rows";
@@ -20,7 +22,7 @@ export const ROWS_ID = "rows";
 const Panel = dynamic(() => import("./panel/panel").then((module) => module.Panel), { ssr: false });
 
 /** With any of these, a missing map index may only be filtered out or sorted away. */
-const HIDES_GAPS = ["sort", "q", "secret", "map", "pushed_from", "pushed_to"];
+const HIDES_GAPS = ["sort", ...VALUE_PARAMS, "map", "pushed_from", "pushed_to"];
 
 export function Results({
   page,
@@ -89,6 +91,11 @@ export function Results({
         className={`flex min-w-0 flex-1 flex-col transition-opacity aria-busy:opacity-50 aria-busy:delay-150 ${openId ? "max-md:invisible" : ""}`}
       >
         <ScanStatus page={page} scan={scan} onOpen={open} />
+        {rows.length === 0 && page.slip && (
+          <div className="border-b px-3 py-2">
+            <SlipNotice slip={page.slip} where={params.getAll("where")} onMend={(where) => go({ where })} />
+          </div>
+        )}
         {values.error && (
           <Notice tone="error" className="m-2">
             Some values could not be read. {values.error.message}

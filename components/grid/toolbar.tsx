@@ -11,11 +11,10 @@ import { Button } from "../ui/button";
 import { Menu } from "../ui/menu";
 import { useReload } from "../ui/use-api";
 import { useShortcuts } from "../ui/use-shortcuts";
-import { useGridAddress } from "../xcom/use-grid-address";
 import { ColumnChoices } from "./column-choices";
 import { FilterChips } from "./filter-chips";
 import { NameFilter } from "./name-filter";
-import { ROWS_ID } from "./results";
+import { SearchBox } from "./search-box";
 
 const MoreFilters = dynamic(() => import("./more-filters").then((module) => module.MoreFilters));
 const ExportChoices = dynamic(() => import("./export-choices").then((module) => module.ExportChoices));
@@ -27,7 +26,6 @@ const label = (icon: ReactNode, text: string) => (
 );
 
 export function Toolbar({ keepsEarlierTries, dagId }: { keepsEarlierTries: boolean; dagId?: string }) {
-  const { params, go } = useGridAddress();
   const [refresh, mayAct] = [useReload(), useMayAct()];
   useShortcuts({
     "/": () => document.getElementById("search")?.focus(),
@@ -51,29 +49,7 @@ export function Toolbar({ keepsEarlierTries, dagId }: { keepsEarlierTries: boole
             <NameFilter key={field} field={field} />
           ))}
         </div>
-        <form
-          className="min-w-20 flex-1"
-          onSubmit={(event) => {
-            event.preventDefault();
-            const q = String(new FormData(event.currentTarget).get("q")).trim();
-            if (q === (params.get("q") ?? "")) refresh();
-            go({ q });
-            document.getElementById(ROWS_ID)?.focus();
-          }}
-        >
-          <input
-            key={params.get("q")}
-            id="search"
-            name="q"
-            type="search"
-            aria-label="Search inside values"
-            placeholder="Search inside values  /"
-            autoComplete="off"
-            maxLength={200}
-            defaultValue={params.get("q") ?? ""}
-            className="field w-full"
-          />
-        </form>
+        <SearchBox />
         <Menu label={label(<ListFilter size={14} />, "More filters")}>
           {(close) => <MoreFilters keepsEarlierTries={keepsEarlierTries} onDone={close} />}
         </Menu>

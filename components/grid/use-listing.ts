@@ -17,6 +17,7 @@ function joined(page: XcomPage, more: XcomPage, backward: boolean): XcomPage {
         ...more,
         unsearched,
         unlisted,
+        slip: page.slip,
         rows: [...more.rows, ...page.rows],
         next: hadRows ? page.next : more.next,
       }
@@ -24,6 +25,7 @@ function joined(page: XcomPage, more: XcomPage, backward: boolean): XcomPage {
         ...more,
         unsearched,
         unlisted,
+        slip: page.slip,
         rows: [...page.rows, ...more.rows],
         previous: hadRows ? page.previous : more.previous,
       };

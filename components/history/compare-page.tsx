@@ -1,11 +1,14 @@
 "use client";
 
+import { ChevronRight } from "lucide-react";
 import Link from "next/link";
 import { useState } from "react";
 import { COMPARE_PARAMS } from "@/features/history/address";
-import type { RunComparison } from "@/features/history/models";
+import type { ComparedXcom, RunComparison } from "@/features/history/models";
 import type { Run } from "@/lib/airflow/models";
 import { runGridHref } from "@/lib/links";
+import { compare } from "@/lib/text/compare";
+import { plural } from "@/lib/text/format";
 import { pickParams } from "@/lib/url";
 import { Button } from "../ui/button";
 import { Answer, Empty } from "../ui/notice";
@@ -52,6 +55,11 @@ function RunCard({ title, dagId, run }: { title: string; dagId: string; run: Run
 function Comparison({ dagId, run, base, previousSuccess, differences, unchanged }: RunComparison) {
   const [shown, setShown] = useState(STEP);
   const [, setUrl] = useAddress(["run", "base"]);
+  const { data: usual } = useApi(
+    "/api/compare/usual",
+    base && differences.length > 0 ? { dag: dagId, run: run.runId, base: base.runId } : null,
+  );
+  const [showsRoutine, showRoutine] = useState(false);
   if (!base) {
     return (
       <Empty title="No earlier run succeeded">
@@ -61,6 +69,26 @@ function Comparison({ dagId, run, base, previousSuccess, differences, unchanged 
   }
   const counts = { changed: 0, added: 0, removed: 0, uncompared: 0, unchanged };
   for (const { status } of differences) counts[status]++;
+  const ofItem = <T extends { taskId: string | null; key: string }>(
+    { before, after }: ComparedXcom,
+    list: T[] = [],
+  ) =>
+    list.filter(({ taskId, key }) => taskId === (after ?? before)?.taskId && key === (after ?? before)?.key);
+  const items = differences
+    .map((item) => ({
+      item,
+      findings: ofItem(item, usual?.unusual),
+      routine: ofItem(item, usual?.routine)[0],
+    }))
+    .map((one) => ({
+      ...one,
+      isRoutine: one.item.status === "changed" && one.findings.length === 0 && !!one.routine?.isAll,
+    }))
+    .sort(
+      (a, b) =>
+        compare(a.isRoutine, b.isRoutine) || compare(a.findings.length === 0, b.findings.length === 0),
+    );
+  const listed = items.filter(({ isRoutine }) => showsRoutine || !isRoutine);
   const against = (runId: string, baseId: string | null) => setUrl({ run: runId, base: baseId }, "push");
   return (
     <div className="mx-auto flex w-full max-w-5xl flex-col gap-3 p-3 sm:p-6">
@@ -82,11 +110,22 @@ function Comparison({ dagId, run, base, previousSuccess, differences, unchanged 
         <Button onClick={() => against(base.runId, run.runId)}>Swap</Button>
       </div>
       <ul aria-label="XComs that differ" className="flex flex-col gap-2">
-        {differences.slice(0, shown).map((item, at) => (
-          <ComparedItem key={(item.after ?? item.before)?.id} {...item} opened={at < OPENED} />
+        {listed.slice(0, shown).map(({ item, findings, routine, isRoutine }, at) => (
+          <ComparedItem
+            key={(item.after ?? item.before)?.id}
+            {...item}
+            findings={findings}
+            routinePaths={isRoutine ? [] : (routine?.paths ?? [])}
+            opened={at < OPENED}
+          />
         ))}
       </ul>
-      {differences.length > shown && (
+      {listed.length < items.length && (
+        <Button className="self-start" onClick={() => showRoutine(true)}>
+          <ChevronRight size={14} /> {plural(items.length - listed.length, "XCom")} that differ in every run
+        </Button>
+      )}
+      {listed.length > shown && (
         <Button className="self-center" onClick={() => setShown(shown + STEP)}>
           Show more
         </Button>

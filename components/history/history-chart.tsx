@@ -1,13 +1,16 @@
 "use client";
 
 import { useRouter } from "next/navigation";
+import { calendarOf } from "@/features/fields/drift/calendar";
+import { MIN_RUNS } from "@/features/fields/drift/levels";
+import { eventsIn, namesALabel } from "@/features/fields/drift/numbers";
 import { earliestFirst } from "@/features/history/lines";
 import type { HistoryRow } from "@/features/history/models";
 import { xcomHref } from "@/lib/links";
 import { plural } from "@/lib/text/format";
 import { formatTime } from "@/lib/time";
 import { seriesOf } from "@/lib/values/series";
-import { atom, sequence, type Value } from "@/lib/values/tree";
+import { atom, numberText, sequence, type Value } from "@/lib/values/tree";
 import { Chart } from "../ui/chart";
 import { usePreferences } from "../ui/preferences";
 import { useAddress } from "../ui/use-address";
@@ -21,6 +24,24 @@ function pointOf(row: HistoryRow, field: string): Value {
   if (field === SIZE) return row.bytes;
   const digits = row.numbers?.[field === WHOLE ? "" : field];
   return digits === undefined ? null : atom("float", digits);
+}
+
+const MARKS = { spike: "far out of line", shift: "a new level begins", stalled: "it stops moving" };
+
+function marksOf(rows: HistoryRow[], items: Value[], field: string): Map<number, string> {
+  const places = items.flatMap((item, at) =>
+    Number.isFinite(Number(numberText(item) ?? Number.NaN)) ? at : [],
+  );
+  if (places.length < MIN_RUNS) return new Map();
+  const values = places.map((at) => Number(numberText(items[at])));
+  const calendar = calendarOf(places.map((at) => Date.parse(rows[at]?.runAfter ?? "")));
+  const name = field === WHOLE ? (rows[0]?.key ?? "") : field.replace(/\W+$/, "");
+  return new Map(
+    eventsIn(values, calendar, undefined, namesALabel(name)).map(({ at, kind }) => [
+      places[at] ?? 0,
+      MARKS[kind],
+    ]),
+  );
 }
 
 export function HistoryChart({ rows, isWindow }: { rows: HistoryRow[]; isWindow: boolean }) {
@@ -71,6 +92,7 @@ export function HistoryChart({ rows, isWindow }: { rows: HistoryRow[]; isWindow:
           series={series}
           items={items}
           nameOf={timeAt}
+          marks={field === SIZE ? undefined : marksOf(oldestFirst, items, field)}
           onPick={(at) => oldestFirst[at] && router.push(xcomHref(oldestFirst[at]))}
         />
       ) : (

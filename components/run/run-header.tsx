@@ -2,6 +2,7 @@ import Link from "next/link";
 import { durationWords } from "@/features/run/words";
 import type { AirflowSite } from "@/lib/airflow/links";
 import type { Run } from "@/lib/airflow/models";
+import { dagHref } from "@/lib/links";
 import { withParams } from "@/lib/url";
 import { TriggerButton } from "../trigger/trigger-button";
 import { buttonClass } from "../ui/button";
@@ -19,11 +20,7 @@ export function RunHeader({ run, site, canTrigger }: RunContext & { run: Run }) 
   return (
     <div className="flex shrink-0 flex-wrap items-center gap-x-3 gap-y-1 border-b px-3 py-1.5">
       <div className="flex flex-wrap gap-x-2 font-mono text-xs wrap-anywhere">
-        <Link
-          prefetch={false}
-          href={withParams("/runs", { dag: dagId })}
-          className="text-muted hover:text-ink hover:underline"
-        >
+        <Link prefetch={false} href={dagHref(dagId)} className="text-muted hover:text-ink hover:underline">
           {dagId}
         </Link>
         /<h1 className="font-semibold">{runId}</h1>

@@ -11,7 +11,7 @@ import { usePreferences } from "../ui/preferences";
 import { useShortcuts } from "../ui/use-shortcuts";
 import type { Others } from "./instance-switch";
 import { InstanceSwitch } from "./instance-switch";
-import { PAGES } from "./pages";
+import { PLACES } from "./pages";
 import { useStrayClicks } from "./use-stray-clicks";
 
 const HelpDialog = dynamic(() => import("./help-dialog").then((module) => module.HelpDialog));
@@ -26,13 +26,14 @@ const THEMES = {
 interface HeaderProps {
   others: Others;
   demo: boolean;
+  hasExamples: boolean;
   readOnly: boolean;
   /** The name of whoever signed in. */
   user?: string;
   signedOut: boolean;
 }
 
-export function Header({ others, demo, readOnly, user, signedOut }: HeaderProps) {
+export function Header({ others, hasExamples, demo, readOnly, user, signedOut }: HeaderProps) {
   const path = usePathname();
   const [{ theme, zone }, change] = usePreferences();
   const [dialog, setDialog] = useState<"help" | "palette">();
@@ -42,21 +43,20 @@ export function Header({ others, demo, readOnly, user, signedOut }: HeaderProps)
   return (
     <header className="flex shrink-0 flex-wrap items-center gap-x-2 border-b md:gap-x-3 px-3 py-1.5">
       <span className="font-semibold">XCom Browser</span>
-      <InstanceSwitch others={others} />
-      {demo && <span className="tag">Demo</span>}
+      {!signedOut && <InstanceSwitch others={others} fallback={demo ? "Demo" : "Airflow"} />}
       {readOnly && <span className="tag">Read-only</span>}
       <nav
         aria-label="Pages"
         hidden={signedOut}
-        className="flex max-md:order-last max-md:-mx-1.5 max-md:grow max-md:basis-full max-md:flex-wrap max-md:justify-between"
+        className="flex max-md:order-last max-md:-mx-1.5 max-md:grow max-md:basis-full  max-md:flex-wrap"
       >
-        {PAGES.map(({ href, label }) => (
+        {PLACES.filter(({ href }) => hasExamples || href !== "/examples").map(({ href, label, also }) => (
           <Link
             key={href}
             href={href}
             prefetch={false}
-            aria-current={path === href ? "page" : undefined}
-            className="rounded-md px-1 py-1 max-md:text-xs md:px-2 text-muted hover:text-ink aria-[current]:bg-hover aria-[current]:font-medium aria-[current]:text-ink"
+            aria-current={path === href ? "page" : also.some((other) => other === path) || undefined}
+            className="rounded-md px-2 py-1 text-muted hover:text-ink aria-[current]:bg-hover aria-[current]:font-medium aria-[current]:text-ink"
           >
             {label}
           </Link>

@@ -1,6 +1,7 @@
 "use client";
 
 import { ChevronDown } from "lucide-react";
+import Link from "next/link";
 import type { Settings } from "@/lib/settings";
 import { withParams } from "@/lib/url";
 import { buttonClass } from "../ui/button";
@@ -18,21 +19,36 @@ function samePageAt(origin: string): string {
   return withParams(origin + pathname, Object.fromEntries(OWN_PARAMS.map((name) => [name, null])), search);
 }
 
-/** The name of this Airflow, and the way to the same page of the others. */
-export function InstanceSwitch({ others }: { others: Others }) {
+/** The name of this Airflow, which leads to its status and to the same page of the others. */
+export function InstanceSwitch({ others, fallback }: { others: Others; fallback: string }) {
   const { name } = useInstance();
-  const own = name && <span className="instance-name">{name}</span>;
-  if (others.length === 0) return own;
+  const own = <span className={name ? "instance-name" : "tag"}>{name ?? fallback}</span>;
+  if (others.length === 0) {
+    return (
+      <Link
+        prefetch={false}
+        href="/status"
+        aria-label={`Status of ${name ?? fallback}`}
+        title="Status"
+        className="flex min-h-6 items-center hover:opacity-70"
+      >
+        {own}
+      </Link>
+    );
+  }
   return (
     <Menu
       label={
         <>
-          {own ?? "Other Airflows"} <ChevronDown size={13} />
+          {own} <ChevronDown size={13} />
         </>
       }
     >
-      {() => (
-        <nav aria-label="Other Airflows" className="flex flex-col">
+      {(close) => (
+        <nav aria-label="This Airflow and others" className="flex flex-col">
+          <Link prefetch={false} href="/status" onClick={close} className={buttonClass("quiet")}>
+            Status
+          </Link>
           {others
             .filter((other) => other.name !== name)
             .map(({ name, url }) => (

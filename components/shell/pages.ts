@@ -1,9 +1,16 @@
+/** The header's places, each with the other pages that belong to it. */
+export const PLACES = [
+  { href: "/", label: "XComs", also: ["/history", "/diff", "/logs"] },
+  { href: "/runs", label: "DAGs", also: ["/dag", "/run", "/compare", "/pull"] },
+  { href: "/storage", label: "Storage", also: [] },
+  { href: "/examples", label: "Examples", also: [] },
+];
+
+/** What the palette offers. */
 export const PAGES = [
-  { href: "/", label: "XComs" },
+  ...PLACES,
   { href: "/runs", label: "Runs" },
   { href: "/history", label: "History" },
   { href: "/compare", label: "Compare" },
-  { href: "/storage", label: "Storage" },
-  { href: "/examples", label: "Examples" },
   { href: "/status", label: "Status" },
 ];

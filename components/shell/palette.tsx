@@ -3,6 +3,8 @@
 import { useRouter } from "next/navigation";
 import { useEffect, useEffectEvent, useState } from "react";
 import { NAME_LABELS, type NameField } from "@/lib/airflow/filter";
+import { readCondition } from "@/lib/conditions/parse";
+import { dagHref } from "@/lib/links";
 import { withParams } from "@/lib/url";
 import { type Choice, Combobox } from "../ui/combobox";
 import { Dialog } from "../ui/dialog";
@@ -25,9 +27,16 @@ function useNames(field: NameField, text: string) {
   return {
     error,
     loading,
-    places: names.map(
-      (name): Place => ({ kind: NAME_LABELS[field], name, href: withParams("/", { [field]: name }) }),
-    ),
+    places: names
+      .map((name): Place => ({ kind: NAME_LABELS[field], name, href: withParams("/", { [field]: name }) }))
+      .flatMap((place) =>
+        field === "dag"
+          ? [
+              { ...place, kind: "XComs of the DAG" },
+              { ...place, kind: "What changed in the DAG", href: dagHref(place.name) },
+            ]
+          : place,
+      ),
   };
 }
 
@@ -49,6 +58,9 @@ export function Palette({ onClose }: { onClose(): void }) {
   const startsSo = ({ name }: Place) => Number(name.toLowerCase().startsWith(typed.toLowerCase()));
   found.sort((a, b) => startsSo(b) - startsSo(a));
   const otherwise: Place[] = [
+    ...(readCondition(typed)
+      ? [{ kind: "XComs where", name: typed, href: withParams("/", { where: typed }) }]
+      : []),
     { kind: "Search inside values", name: typed, href: withParams("/", { q: typed }) },
     { kind: "Runs of DAGs named so", name: typed, href: withParams("/runs", { dag_has: typed }) },
   ];
@@ -56,7 +68,7 @@ export function Palette({ onClose }: { onClose(): void }) {
   // The catch-alls wait, or a quick Enter would take one of them instead of a name about to arrive.
   const choices = [...found, ...(typed && !loading ? otherwise : [])].map(
     ({ kind, name, href }): Choice => ({
-      id: href,
+      id: `${kind} ${name}`,
       choose() {
         onClose();
         router.push(href);

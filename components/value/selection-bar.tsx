@@ -24,7 +24,7 @@ export function SelectionBar({ root, path, children }: { root: Value; path: Path
       <div className="flex flex-wrap items-center gap-x-2">
         <code className="max-w-full truncate text-xs">{accessor}</code>
         <span className="tag mr-auto">{describeValue(value)}</span>
-        <div className="-mr-2 flex">
+        <div className="-mr-2 flex flex-wrap">
           <CopyButton
             label="Item"
             text={() => (isContainer(value) ? jsonText(value, { indent: true }) : plainText(value))}

@@ -58,6 +58,7 @@ function OneValue({ row, find }: ValueViewProps) {
       {loaded ? (
         <ValueViews
           row={row}
+          isOwn={!fromStore}
           find={find}
           loaded={loaded}
           rawUrl={valueUrl(source, "raw")}

@@ -12,6 +12,7 @@ import { fromPointer, type Path, toPointer } from "@/lib/values/path";
 import { isContainer, type Value } from "@/lib/values/tree";
 import { Chart } from "../ui/chart";
 import { useAddress } from "../ui/use-address";
+import { FieldActions } from "./field-actions";
 import type { LoadedValue } from "./load-value";
 import { ParsedView } from "./parsed-view";
 import { RawView } from "./raw-view";
@@ -43,6 +44,8 @@ function readableText(value: Value): string {
 
 interface ValueViewsProps {
   row: XcomRow;
+  /** The value is the row's own, and not an object that it refers to. */
+  isOwn: boolean;
   loaded: LoadedValue;
   find?: string;
   rawUrl: string;
@@ -51,7 +54,7 @@ interface ValueViewsProps {
 }
 
 /** The tabs that a value earns, and the one that the address names. */
-export function ValueViews({ row, loaded, find, rawUrl, actions, notes }: ValueViewsProps) {
+export function ValueViews({ row, isOwn, loaded, find, rawUrl, actions, notes }: ValueViewsProps) {
   const [params, setParams] = useAddress(["view", "path"]);
   const { value: root, problem } = loaded;
   const pointer = params.get("path") ?? "";
@@ -87,6 +90,9 @@ export function ValueViews({ row, loaded, find, rawUrl, actions, notes }: ValueV
             ? "tree"
             : "text";
   const view = ids.find((id) => id === params.get("view")) ?? (ids.includes(usual) ? usual : "tree");
+  const fieldActions = isOwn && !problem && !loaded.partial && (
+    <FieldActions row={row} root={root} path={path} />
+  );
   const select = (target: Path) => setParams({ path: toPointer(root, target) });
   const tabs = ids.map((id) => ({
     id,
@@ -151,7 +157,11 @@ export function ValueViews({ row, loaded, find, rawUrl, actions, notes }: ValueV
       {path.length > 0 && ["tree", "chart", "table"].includes(view) && (
         <SelectionBar root={root} path={path}>
           <CopyButton label="Link" text={() => location.href} />
+          {fieldActions}
         </SelectionBar>
+      )}
+      {path.length === 0 && fieldActions && view !== "raw" && (
+        <div className="mt-auto flex shrink-0 justify-end border-t px-1 py-0.5">{fieldActions}</div>
       )}
     </>
   );

@@ -1,5 +1,5 @@
 import type { Change, Diff, Passage, Side } from "@/lib/diff/models";
-import { formatCount } from "@/lib/text/format";
+import { formatCount, plural } from "@/lib/text/format";
 import { Notice } from "../ui/notice";
 
 /** Words, because a minus would read as part of a number. */
@@ -62,13 +62,33 @@ function ChangeItem({ kind, path, before, after, secret, passages, passageCount 
   );
 }
 
+function Changes({ label, changes }: { label: string; changes: Change[] }) {
+  return (
+    <ul aria-label={label} className="divide-y border-t text-xs empty:hidden">
+      {changes.map((change, at) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: paths repeat, and the changes of one diff never move
+        <ChangeItem key={at} {...change} />
+      ))}
+    </ul>
+  );
+}
+
 export const countsInWords = (counts: Record<string, number>) =>
   Object.entries(counts)
     .filter(([, count]) => count > 0)
     .map(([kind, count]) => `${formatCount(count)} ${kind}`)
     .join(", ");
 
-export function ChangeList({ diff: { changes, counts, notes } }: { diff: Diff }) {
+/** Changes at or below the `routine` paths are folded. */
+export function ChangeList({
+  diff: { changes, counts, notes },
+  routine = [],
+}: {
+  diff: Diff;
+  routine?: string[];
+}) {
+  const isRoutine = ({ path }: Change) => routine.some((start) => path.startsWith(start));
+  const folded = changes.filter(isRoutine);
   const cut = counts.added + counts.removed + counts.changed > changes.length;
   return (
     <div className="@container">
@@ -81,12 +101,15 @@ export function ChangeList({ diff: { changes, counts, notes } }: { diff: Diff })
           {note}
         </Notice>
       ))}
-      <ul aria-label="Differences" className="divide-y border-t text-xs empty:hidden">
-        {changes.map((change, at) => (
-          // biome-ignore lint/suspicious/noArrayIndexKey: paths repeat, and the changes of one diff never move
-          <ChangeItem key={at} {...change} />
-        ))}
-      </ul>
+      <Changes label="Differences" changes={changes.filter((change) => !isRoutine(change))} />
+      {folded.length > 0 && (
+        <details className="border-t">
+          <summary className="px-3 py-1.5 text-muted">
+            {plural(folded.length, "more difference")}, in fields that differ in every run
+          </summary>
+          <Changes label="Differences of every run" changes={folded} />
+        </details>
+      )}
     </div>
   );
 }

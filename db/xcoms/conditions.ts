@@ -1,7 +1,7 @@
 import { between, gte, inArray, lte, notInArray, type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import { type NameFilter, narrows, type Range, type XcomFilter } from "@/lib/airflow/filter";
 import { INTERNAL_KEY_PREFIXES, INTERNAL_KEYS } from "@/lib/airflow/internal-keys";
-import { allOf, anyOf, integer, integerList, timeParameter } from "../fields";
+import { allOf, anyOf, integer, integerList, namedColumns, timeParameter } from "../fields";
 import type { XcomSource } from "../layouts/layout";
 import type { Db } from "../read";
 import { dagRun } from "../schema/airflow";
@@ -62,22 +62,23 @@ export function fromEachSource(db: Db, query: (source: XcomSource) => SQL): SQL 
   return sql`(${sql.join(branches, sql` union all `)})`;
 }
 
-/** `select <column> as item` for each matching XCom of some runs, up to a limit for each source. */
+/** These columns of each matching XCom of some runs, up to a limit for each source. */
 export function itemsInRuns(
   db: Db,
   filter: XcomFilter,
   runPks: number[],
-  column: (source: XcomSource) => SQLWrapper,
+  columns: (source: XcomSource) => Record<string, SQLWrapper>,
   limit: number,
+  also?: (source: XcomSource) => SQL,
 ): SQL {
   const first = sql`limit ${integer(limit)}`;
   return fromEachSource(db, (source) => {
-    const select = sql`select ${column(source)} as item`;
+    const select = sql`select ${namedColumns(columns(source))}`;
     const listed = runPks.length > 0 ? sql`${dagRun.id} in (${integerList(runPks)})` : sql`1 = 0`;
-    const matches = allOf(source.inRun, xcomMatches(db, source, filter));
+    const matches = allOf(source.inRun, xcomMatches(db, source, filter), also?.(source));
     // The inner limit keeps Postgres from trading the look-ups by run for a scan of the table.
     return db.dialect.lateral
-      ? sql`select item from ${dagRun}, lateral (${select} from ${inOrder(db, ...source.tables)} where ${matches} ${first}) items
+      ? sql`select items.* from ${dagRun}, lateral (${select} from ${inOrder(db, ...source.tables)} where ${matches} ${first}) items
           where ${listed} ${first}`
       : sql`${select} from ${inOrder(db, dagRun, ...source.tables)} where ${allOf(listed, matches)} ${first}`;
   });

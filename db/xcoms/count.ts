@@ -26,7 +26,7 @@ export async function countXcoms(db: Db, filter: XcomFilter): Promise<XcomCount>
   const deadline = performance.now() + BUDGET_MS;
   let count = 0;
   for await (const { runPks, last } of walkRuns(db, { filter, firstBatch: 256 })) {
-    const items = itemsInRuns(db, filter, runPks, () => sql`1`, EXACT_UP_TO + 1 - count);
+    const items = itemsInRuns(db, filter, runPks, () => ({ item: sql`1` }), EXACT_UP_TO + 1 - count);
     const [batch] = await db.select({ count: num(sql`count(*)`) }, sql`from ${items} counted`);
     count += batch?.count ?? 0;
     if (count > EXACT_UP_TO) return { count: EXACT_UP_TO, accuracy: "at_least" };

@@ -1,7 +1,8 @@
+import { eq } from "drizzle-orm";
 import { narrows } from "@/lib/airflow/filter";
 import type { Found, Place, Scan, Scanned } from "@/lib/source";
 import { badCursor } from "@/lib/source";
-import { allOf } from "../fields";
+import { allOf, anyOf } from "../fields";
 import type { XcomSource } from "../layouts/layout";
 import type { Db } from "../read";
 import { runMatches, xcomMatches } from "./conditions";
@@ -22,7 +23,7 @@ interface Batch {
 
 async function* batchesOf(
   db: Db,
-  { filter, search, byDueOf, from, limit }: Scan,
+  { filter, search, mentions, byDueOf, from, limit }: Scan,
   start?: Edge,
 ): AsyncGenerator<Batch> {
   if (byDueOf !== undefined) {
@@ -37,7 +38,7 @@ async function* batchesOf(
     }
     return;
   }
-  const fewPerRun = search !== undefined || narrows(filter.task) || narrows(filter.key);
+  const fewPerRun = search !== undefined || !!mentions?.length || narrows(filter.task) || narrows(filter.key);
   const firstBatch = Math.min(Math.ceil(fewPerRun ? limit * 1.25 : limit / 4) + 1, 128);
   for await (const { runPks, last } of walkRuns(db, {
     filter,
@@ -51,14 +52,18 @@ async function* batchesOf(
 }
 
 export async function scanRows(db: Db, scan: Scan): Promise<Scanned> {
-  const { filter, search, from, limit, deadline, deadlineWithRows = deadline } = scan;
+  const { filter, search, mentions = [], from, limit, deadline, deadlineWithRows = deadline } = scan;
   const [start, backward, byDue] = [
     from && edgeAt(from.place),
     from?.backward ?? false,
     scan.byDueOf !== undefined,
   ];
   const matches = (source: XcomSource) =>
-    allOf(xcomMatches(db, source, filter), search !== undefined && mayHold(db, source, search));
+    allOf(
+      xcomMatches(db, source, filter),
+      search !== undefined && mayHold(db, source, search),
+      ...mentions.map((name) => anyOf(eq(source.key, name), mayHold(db, source, name))),
+    );
   const found: Found[] = [];
   /** Resolves to where to go on, if that fills the page. */
   async function add(runPks: number[], condition: RunSlice["condition"]): Promise<Place | undefined> {

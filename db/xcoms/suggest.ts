@@ -15,7 +15,13 @@ const columnOf = (field: NameField) => (source: XcomSource) =>
   ({ dag: source.dagId, run: source.runId, task: source.taskId, key: source.key })[field];
 
 async function namesInRuns(db: Db, filter: XcomFilter, field: NameField, runPks: number[]) {
-  const items = itemsInRuns(db, filter, runPks, columnOf(field), ROWS_PER_STEP);
+  const items = itemsInRuns(
+    db,
+    filter,
+    runPks,
+    (source) => ({ item: columnOf(field)(source) }),
+    ROWS_PER_STEP,
+  );
   const rows = await db.select(
     { name: text(sql`item`), rows: num(sql`count(*)`) },
     sql`from ${items} named group by item`,

@@ -1,5 +1,6 @@
 import { argumentOrPull } from "./argument-or-pull";
 import { dagXcom } from "./dag-xcom";
+import { dailyOrders } from "./daily-orders";
 import { fanOut } from "./fan-out";
 import { payloadSizes } from "./payload-sizes";
 import { priceTracking } from "./price-tracking";
@@ -18,4 +19,5 @@ export const DAG_TASKS: Record<string, DagTasks> = {
   payload_sizes: payloadSizes,
   value_types: valueTypes,
   fan_out: fanOut,
+  daily_orders: dailyOrders,
 };

@@ -53,7 +53,7 @@ test("each example is triggered from its page, and its XComs reach the grid", as
       await expect(runState(page)).toBeVisible();
     }
     for (const run of batch) {
-      const ending = run.runId === "empty_list" ? "failed" : "success";
+      const ending = run.runId === "empty_list" || run.conf.includes("renamed") ? "failed" : "success";
       await expect.poll(async () => (await runAt(live.url, run)).state, RUN_ENDS).toMatch(/success|failed/);
       await page.goto(live.url + runGridHref(run));
       await expect(runState(page)).toContainText(ending);

@@ -1,3 +1,4 @@
+import * as fields from "../fields/operations";
 import "server-only";
 import type { z } from "zod";
 import type { Operation } from "@/lib/operations/operation";
@@ -17,6 +18,7 @@ import * as value from "../value/operations";
 /** Every operation, by its name. */
 const OPERATIONS = {
   ...edit,
+  ...fields,
   ...grid,
   ...history,
   ...logs,

@@ -1,15 +1,16 @@
 import { NAME_FIELDS } from "@/lib/airflow/filter";
 import type { XcomRow } from "@/lib/airflow/models";
 import { isPending } from "@/lib/airflow/xcom";
+import type { ValueTest } from "@/lib/decoding/summary";
 import { inGroups } from "@/lib/groups";
 import type { ParamChanges } from "@/lib/url";
 import { pickParams } from "@/lib/url";
 
 /** The filters that only decoding a value can answer, which counts and suggestions leave out. */
-export const VALUE_PARAMS = ["q", "secret"] as const;
+export const VALUE_PARAMS = ["q", "where", "secret"] as const;
 
-export const testsValues = ({ search, secret }: { search?: string; secret?: boolean }) =>
-  search !== undefined || !!secret;
+export const testsValues = ({ search, secret, where }: ValueTest) =>
+  search !== undefined || !!secret || !!where?.length;
 
 /** The parameters that choose rows, as opposed to their order or the open panel. */
 export const FILTER_PARAMS = [

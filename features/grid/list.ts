@@ -1,5 +1,9 @@
 import type { RunRef } from "@/lib/airflow/xcom";
+import type { Slip } from "@/lib/conditions/slips";
+import { slipIn } from "@/lib/conditions/slips";
+import { shownValue } from "@/lib/decoding/summary";
 import type { Context } from "@/lib/operations/operation";
+import { Masker } from "@/lib/secrets/masker";
 import type { Found, Source } from "@/lib/source";
 import { badCursor } from "@/lib/source";
 import { testsValues } from "./address";
@@ -14,6 +18,8 @@ import { sortedXcoms } from "./sorted";
 const FILTER_BUDGET_MS = 2000;
 const SEARCH_BUDGET_MS = 700;
 const SEARCH_BUDGET_WITH_HITS_MS = 100;
+
+const SLIP_SAMPLE = { rows: 500, ms: 300 };
 
 type Listed = Found & { sortValue?: string };
 
@@ -33,7 +39,7 @@ function cursorAt({ place, sortValue = "" }: Listed, backward: boolean, { sort }
 const orderName = (sort: GridRequest["sort"]) => (sort ? `${sort.descending ? "-" : "+"}${sort.column}` : "");
 
 export async function findPage(context: Context, request: GridRequest): Promise<FoundPage> {
-  const { filter, search, secret, sort, cursor, limit, lazily } = request;
+  const { filter, search, secret, where, sort, cursor, limit, lazily } = request;
   if (cursor && (cursor.sorted?.order ?? "") !== orderName(sort)) throw badCursor();
   const now = performance.now();
   const budget = !testsValues(request)
@@ -51,6 +57,7 @@ export async function findPage(context: Context, request: GridRequest): Promise<
         filter,
         search,
         secret,
+        where,
         from: cursor,
         limit: limit + 1,
         lazily,
@@ -77,6 +84,26 @@ async function progressAt(source: Source, cursor: Cursor): Promise<XcomPage["unf
   };
 }
 
+/** Goes by the newest values that the other filters leave. */
+async function slipOf(
+  { source, settings }: Context,
+  { filter, where = [] }: GridRequest,
+): Promise<Slip | undefined> {
+  const { found } = await source.scan({
+    filter,
+    limit: SLIP_SAMPLE.rows,
+    deadline: performance.now() + SLIP_SAMPLE.ms,
+  });
+  const masker = new Masker(settings.sensitiveNames);
+  return slipIn(
+    where,
+    found.map(({ row: { key }, whole }) => ({
+      key,
+      value: (whole && shownValue(whole, key, masker)) ?? null,
+    })),
+  );
+}
+
 export async function gridPage(context: Context, request: GridRequest): Promise<XcomPage> {
   const { found, unsearched, unlisted, onward } = await findPage(context, request);
   const backward = request.cursor?.backward ?? false;
@@ -90,6 +117,9 @@ export async function gridPage(context: Context, request: GridRequest): Promise<
     next: next ?? null,
     previous: previous ?? null,
     ...(onward && rows.length < request.limit && { unfinished: await progressAt(context.source, onward) }),
+    ...(rows.length === 0 &&
+      !request.cursor &&
+      !!request.where?.length && { slip: await slipOf(context, request) }),
     ...(unsearched.length > 0 && { unsearched }),
     ...(unlisted.length > 0 && { unlisted }),
   };

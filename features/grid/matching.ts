@@ -1,6 +1,7 @@
 import type { XcomRow } from "@/lib/airflow/models";
 import type { RunRef } from "@/lib/airflow/xcom";
 import { UNREAD } from "@/lib/airflow/xcom";
+import { requiredNames } from "@/lib/conditions/meet";
 import type { Tested, ValueTest } from "@/lib/decoding/summary";
 import { testWholeValue } from "@/lib/decoding/whole";
 import type { Context } from "@/lib/operations/operation";
@@ -14,7 +15,7 @@ const CANDIDATES_PER_SCAN = 200;
 async function tested(
   { source, settings }: Context,
   candidate: Found,
-  { search, secret }: ValueTest,
+  { search, secret, where }: ValueTest,
 ): Promise<Tested> {
   const { row, whole } = candidate;
   // A preview that is whole has been through the masker already.
@@ -24,7 +25,7 @@ async function tested(
   return testWholeValue(
     await wholeValue(source, candidate),
     row.key,
-    { search, secret },
+    { search, secret, where },
     settings.sensitiveNames,
   );
 }
@@ -48,6 +49,7 @@ export async function matchingRows(
     const candidates = await context.source.scan({
       ...scan,
       from,
+      mentions: requiredNames(scan.where ?? []),
       lazily: false,
       limit: CANDIDATES_PER_SCAN,
     });

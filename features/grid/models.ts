@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { instant, runModel, xcomModel } from "@/lib/airflow/models";
+import { slipModel } from "@/lib/conditions/slips";
 
 const listedRow = xcomModel.extend({
   match: z
@@ -23,6 +24,7 @@ export const pageModel = z.object({
     .optional()
     .describe("Time ran out before the page was full. Its `cursor` goes on from there"),
   unsearched: z.array(xcomModel).optional().describe("Values too large for a search to decode"),
+  slip: slipModel.optional(),
   unlisted: z
     .array(runModel.pick({ dagId: true, runId: true }))
     .optional()

@@ -9,7 +9,14 @@ import {
 } from "@/lib/airflow/filter";
 import type { ValueTest } from "@/lib/decoding/summary";
 import { AppError } from "@/lib/errors";
-import { parsedBy, repeated, switchParameter, wholeNumber, word } from "@/lib/operations/input";
+import {
+  parsedBy,
+  repeated,
+  switchParameter,
+  whereParameter,
+  wholeNumber,
+  word,
+} from "@/lib/operations/input";
 import { parseTypedTime } from "@/lib/time";
 import { DEFAULT_PAGE_SIZE } from "./address";
 import type { Cursor } from "./cursor";
@@ -53,6 +60,7 @@ export const filterQuery = z.object({
 
 export const gridQuery = filterQuery.extend({
   q: z.string().trim().max(200).optional().describe("Text to find inside values"),
+  where: whereParameter,
   secret: switchParameter.describe("Only XComs in which something is masked"),
   sort: word(SORT_COLUMNS).optional().describe("The column to sort by; newest run first without it"),
   order: word(["asc", "desc"]).optional(),
@@ -104,6 +112,7 @@ export function gridRequestOf(query: z.output<typeof gridQuery>): GridRequest {
     filter: filterOf(query),
     search: query.q,
     secret: query.secret,
+    where: query.where,
     sort: query.sort && { column: query.sort, descending: query.order === "desc" },
     limit: query.limit,
     cursor: query.cursor,

@@ -39,7 +39,7 @@ function tooMuchToSort(filter: XcomFilter, cause: string): AppError {
 /** For what only decoding reveals: types, values and which rows a search really matches. */
 async function sortDecoded(
   context: Context,
-  { filter, search, secret, cursor, limit, lazily }: GridRequest,
+  { filter, search, secret, where, cursor, limit, lazily }: GridRequest,
   sort: Sort,
 ): Promise<SortedRows> {
   const deadline = performance.now() + context.settings.queryTimeoutMs;
@@ -52,6 +52,7 @@ async function sortDecoded(
       filter,
       search,
       secret,
+      where,
       from,
       limit: DECODED_PER_STEP,
       lazily: !OF_VALUES.includes(sort.column),

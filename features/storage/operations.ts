@@ -1,12 +1,10 @@
 import "server-only";
 import { z } from "zod";
-import type { CountStep } from "@/lib/airflow/storage";
 import { storageModel } from "@/lib/airflow/storage";
-import { problemOf } from "@/lib/errors";
 import { wholeNumber } from "@/lib/operations/input";
+import { jsonLines } from "@/lib/operations/lines";
 import { download, operation } from "@/lib/operations/operation";
 import { needsDatabase } from "@/lib/source";
-import { toWebStream } from "@/lib/values/stream";
 import { SAMPLE_ROWS } from "./growth";
 
 function unavailable(): never {
@@ -26,24 +24,11 @@ export const storage = operation({
   run: ({ source }, { sample }) => source.fast.estimateStorage?.(sample) ?? unavailable(),
 });
 
-/** The status has been sent by the time a slice can fail, so a failure is the last line. */
-async function* linesOf(steps: AsyncIterable<CountStep>) {
-  const line = (value: unknown) => Buffer.from(`${JSON.stringify(value)}\n`);
-  try {
-    for await (const step of steps) yield line(step);
-  } catch (error) {
-    yield line({ error: problemOf(error) });
-  }
-}
-
 export const exactStorage = operation({
   route: "GET /api/storage/exact",
   summary: "The same, counted in full: JSON Lines of {progress, rows}, then {report} or {error}",
   needs: "xcoms",
   input: z.object({}),
   output: download,
-  run: async ({ source }) => ({
-    body: toWebStream(linesOf(source.fast.countStorage?.() ?? unavailable())),
-    mediaType: "application/x-ndjson",
-  }),
+  run: async ({ source }) => jsonLines(source.fast.countStorage?.() ?? unavailable()),
 });

@@ -1,5 +1,8 @@
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
+import { LRUCache } from "lru-cache";
+import type { Context } from "@/lib/operations/operation";
+import { singleton } from "@/lib/singleton";
 import { packageRoot } from "@/lib/workers";
 
 export interface Example {
@@ -17,6 +20,7 @@ const READING_ORDER = [
   "pull_options",
   "payload_sizes",
   "value_types",
+  "fan_out",
 ];
 
 /** Each file is named after its DAG, and its first description is the DAG's. */
@@ -31,4 +35,22 @@ export async function readExamples(): Promise<Example[]> {
       return { dagId, source, teaches: /description="(.+)"/.exec(source)?.[1] ?? "" };
     }),
   );
+}
+
+const installedFor = singleton(
+  "has examples",
+  () => new LRUCache<string, Promise<boolean>>({ max: 1000, ttl: 60_000 }),
+);
+
+/** Going by the first of them. Every page asks, so the answer is kept for a minute. */
+export function hasExamples({ source, viewer }: Context): Promise<boolean> {
+  const name = `${source.rights} ${viewer.name}`;
+  const ask = () =>
+    source.dags({ ids: READING_ORDER.slice(0, 1), current: true, limit: 1 }).then(
+      (dags) => dags.length > 0,
+      () => false,
+    );
+  const answer = installedFor.get(name) ?? ask();
+  installedFor.set(name, answer, { noUpdateTTL: true });
+  return answer;
 }

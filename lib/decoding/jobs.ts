@@ -68,7 +68,8 @@ export const JOBS = {
 
   async test(stored: StoredValue, masking: Masking, test: ValueTest) {
     const { value, masked, problem } = await decode(stored, masking);
-    return testTree(value, masked && (!problem || String(value).includes(MASK)), test);
+    if (problem && test.where?.length) return null;
+    return testTree(value, masking?.key ?? "", masked && (!problem || String(value).includes(MASK)), test);
   },
 
   diff: diffStored,

@@ -1,4 +1,7 @@
 import type { ValueSummary } from "../airflow/models";
+import { holdsWith, meeting } from "../conditions/meet";
+import type { Condition } from "../conditions/parse";
+import { fieldText } from "../conditions/spell";
 import { withoutMasks } from "../secrets/mask";
 import { Masker } from "../secrets/masker";
 import { maskText } from "../secrets/text";
@@ -51,6 +54,12 @@ export function summarizeValue(
   return { type: typeName(value), preview: oneLine(preview) };
 }
 
+/** As the user sees it, but for the cells of DataFrames. Undefined for one that is damaged. */
+export function shownValue(bytes: Uint8Array, key: string, masker: Masker): Value | undefined {
+  const value = tryDecode({ bytes });
+  return value === undefined ? value : maskXcom(value, key, masker);
+}
+
 /** A run's conf, JSON or pickled, as a masked tree. One that cannot be read comes back as its masked text. */
 export function maskedConf(stored: StoredValue, masker: Masker): Value {
   const value = tryDecode(stored);
@@ -75,6 +84,7 @@ export interface ValueTest {
   search?: string;
   /** That something in it is masked. */
   secret?: boolean;
+  where?: Condition[];
 }
 
 /** Null for a value that fails the test. */
@@ -92,19 +102,38 @@ function findInText(text: string, needle: string, masked: boolean): Excerpt | nu
 }
 
 /** `shown` is masked already. A string's quotes and backslashes match whether the needle escapes them or not. */
-export function testTree(shown: Value, masked: boolean, { search, secret }: ValueTest, layer = 0): Tested {
-  if (secret && !masked) return null;
-  if (search === undefined) return {};
+function findInTree(shown: Value, masked: boolean, search: string, layer = 0): Tested {
   const match =
     findInText(displayUnescaped(shown), search, masked) ??
     (search.includes("\\") ? findInText(display(shown), search, masked) : null);
   if (match) return { match };
   for (const inner of encodedIn(shown, layer)) {
-    const found = testTree(inner, masked, { search }, layer + 1)?.match;
+    const found = findInTree(inner, masked, search, layer + 1)?.match;
     if (found)
       return { match: { ...found, before: layer === 0 ? `(decoded) ${found.before}` : found.before } };
   }
   return null;
+}
+
+export function testTree(
+  shown: Value,
+  key: string,
+  masked: boolean,
+  { search, secret, where = [] }: ValueTest,
+): Tested {
+  if ((secret && !masked) || !holdsWith(where, (comparison) => meeting(comparison, shown, key) !== undefined))
+    return null;
+  if (search !== undefined) return findInTree(shown, masked, search);
+  // The field is put first, as it may be out of sight in a long value.
+  for (const comparison of isContainer(shown) ? where.flat(2) : []) {
+    const found = meeting(comparison, shown, key);
+    if (found === undefined || isContainer(found)) continue;
+    const [match, whole] = [found, shown].map((part) => oneLine(display(part, { limit: PREVIEW_LENGTH })));
+    return {
+      match: { before: `${fieldText(comparison.field)}: `, match: match ?? "", after: ` in ${whole}` },
+    };
+  }
+  return {};
 }
 
 const MAX_LAYERS = 4;
@@ -132,5 +161,5 @@ export function testValue(
   const value = tryDecode(stored);
   if (value === undefined && isPickle(stored.bytes)) return null;
   const shown = value === undefined ? damagedText(stored.bytes, key, masker) : maskXcom(value, key, masker);
-  return testTree(shown, masker.found > 0, test);
+  return value === undefined && test.where?.length ? null : testTree(shown, key, masker.found > 0, test);
 }

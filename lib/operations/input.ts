@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { RunRef, TaskRef } from "../airflow/xcom";
 import { UNMAPPED } from "../airflow/xcom";
+import { MAX_CONDITION_LENGTH, parseCondition } from "../conditions/parse";
 import { AppError, isAppError } from "../errors";
 import { nearestName } from "../text/near-miss";
 import { clip } from "../text/text";
@@ -46,6 +47,10 @@ export const parsedBy = <T>(parse: (text: string) => T) =>
       return z.NEVER;
     }
   });
+
+export const whereParameter = repeated(
+  z.string().max(MAX_CONDITION_LENGTH).pipe(parsedBy(parseCondition)),
+).describe('A condition, such as rows < 100 or status != "ok". All must hold');
 
 /** For `safeParse`: zod's own words for a missing value are about types. */
 const PLAIN_ERRORS = {

@@ -31,16 +31,14 @@ export function toPointer(root: Value, path: Path): string {
     if (parent.kind !== "mapping") return `/${index}`;
     const key = parent.keys[index];
     const unique = typeof key === "string" && parent.keys.indexOf(key) === index;
-    return unique ? `/${key.replaceAll("~", "~0").replaceAll("/", "~1")}` : `/~@${index}`;
+    return unique ? pointerStep(key) : `/~@${index}`;
   });
 }
 
 function indexIn(parent: Container, token: string): number {
   const [, position] = (parent.kind === "mapping" ? /^~@(\d+)$/ : /^(\d+)$/).exec(token) ?? [];
   if (position) return Number(position) < parent.items.length ? Number(position) : -1;
-  return parent.kind === "mapping"
-    ? parent.keys.indexOf(token.replaceAll("~1", "/").replaceAll("~0", "~"))
-    : -1;
+  return parent.kind === "mapping" ? parent.keys.indexOf(pointerSteps(`/${token}`)[0] ?? "") : -1;
 }
 
 /** Follows a pointer as far as it leads. */
@@ -58,3 +56,10 @@ export function fromPointer(root: Value, pointer: string): Path {
 
 export const samePath = (a: Path, b: Path) =>
   a.length === b.length && a.every((index, at) => index === b[at]);
+
+export const pointerStep = (name: string) => `/${name.replaceAll("~", "~0").replaceAll("/", "~1")}`;
+export const pointerSteps = (path: string) =>
+  path
+    .split("/")
+    .slice(1)
+    .map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));

@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { LRUCache } from "lru-cache";
 import { z } from "zod";
 import type { NameFilter, Range } from "@/lib/airflow/filter";
 import { exactly, isBounded, isWithin, namePasses } from "@/lib/airflow/filter";
@@ -75,12 +76,21 @@ const runEntry = entry({
   };
 });
 
-export const readRun = (calls: Calls, { dagId, runId }: RunRef) =>
-  rememberedFor(calls, ["run", dagId, runId], async () =>
-    isAddressable(runId) && (await calls.mayRead("dags", dagId))
-      ? calls.get(runEntry, { path: runPath({ dagId, runId }) })
-      : undefined,
-  );
+type RunEntry = z.output<typeof runEntry>;
+
+/** The runs that a request has met lately, in lists too. */
+const metBy = (calls: Calls) =>
+  rememberedFor(calls, "runs", () => new LRUCache<string, Promise<RunEntry | undefined>>({ max: 500 }));
+
+export function readRun(calls: Calls, ref: RunRef): Promise<RunEntry | undefined> {
+  const read = async () =>
+    isAddressable(ref.runId) && (await calls.mayRead("dags", ref.dagId))
+      ? calls.get(runEntry, { path: runPath(ref) })
+      : undefined;
+  const run = metBy(calls).get(runName(ref)) ?? read();
+  metBy(calls).set(runName(ref), run);
+  return run;
+}
 
 export async function confOf(calls: Calls, ref: RunRef): Promise<Uint8Array> {
   const found = await readRun(calls, ref);
@@ -171,7 +181,11 @@ export async function runListing(calls: Calls, choice: RunChoice): Promise<Listi
   const pageOf = (dagId: string, offset: number, limit: number) =>
     calls.page(
       "dag_runs",
-      runEntry.transform(({ run }) => run),
+      runEntry.transform((met) => {
+        // Of a list of all DAGs' runs, the viewer may not be allowed each.
+        if (dagId !== "~") metBy(calls).set(runName(met.run), Promise.resolve(met));
+        return met.run;
+      }),
       {
         path: ["dags", dagId, "dagRuns"],
         query: { ...query, offset, limit },

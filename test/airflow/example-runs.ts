@@ -19,6 +19,8 @@ export const EXAMPLE_RUNS: PlannedRun[][] = [
     runAt("price_tracking", "02T00:00"),
     runAt("price_tracking", "02T00:10", '{"usd": 67310.25, "change": 1.34}'),
     runAt("price_tracking", "02T00:20", '{"usd": 66980.0, "change": -0.4}'),
+    runAt("daily_orders", "01T00:00"),
+    runAt("daily_orders", "04T00:00", '{"incident": "renamed field"}'),
     // On Airflow 3 this run has no logical date.
     { dagId: "dag_xcom", runId: "empty_list", conf: '{"readings": []}' },
   ],

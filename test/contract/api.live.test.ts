@@ -6,6 +6,7 @@ import { recordedHome, recordingOf } from "../live/recorded";
 import { VERSION } from "../live/version";
 import { configure, disconnect } from "../support/context";
 import { acrossRunsContract } from "./across-runs";
+import { fieldsContract } from "./fields";
 import { listingContract } from "./listing";
 import { logsContract } from "./logs";
 import { managedContract } from "./managed";
@@ -51,6 +52,7 @@ describe(`the API of Airflow ${VERSION}`, () => {
   runContract(name, "api");
   pullContract(name, "api");
   acrossRunsContract(name);
+  fieldsContract();
   logsContract(name, "api");
   managedContract(() => airflow);
 });

@@ -1,6 +1,7 @@
 /** Every operation gives the same answer through the database and through the API, but for `DIFFERENCES`. */
 
 import { expect, test } from "vitest";
+import { dagDrift, dagFields, dagTable } from "@/features/fields/operations";
 import { countXcoms, exportXcoms, listXcoms, suggest } from "@/features/grid/operations";
 import { compareRuns, diffXcoms, xcomHistory } from "@/features/history/operations";
 import { readLog } from "@/features/logs/operations";
@@ -157,6 +158,8 @@ export function parityContract(name: FixtureName, through: Through): void {
     await same(xcomHistory, { dag: "fan_out", task: "check", limit: 3 });
     await same(xcomHistory, { dag: "looping", task: "mapped_body.scale" });
     for (const dag of ["dag_xcom", "fan_out", "price_tracking", "nope"]) await same(compareRuns, { dag });
+    for (const dag of ["dag_xcom", "fan_out", "looping"])
+      for (const operation of [dagFields, dagTable, dagDrift]) await same(operation, { dag });
     await expectSame("a diff", async () => {
       const [after, before] = await rowsOf({ dag: "dag_xcom", task: "baca_sensor" });
       return call(diffXcoms, { before: before?.id, after: after?.id });

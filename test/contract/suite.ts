@@ -3,6 +3,7 @@ import type { FixtureName } from "../airflow/record/fixtures";
 import { withFixture } from "../support/in-process";
 import type { DatabaseServer } from "../support/servers/process";
 import { acrossRunsContract } from "./across-runs";
+import { fieldsContract } from "./fields";
 import { listingContract } from "./listing";
 import { logsContract } from "./logs";
 import { pullContract } from "./pull";
@@ -22,6 +23,7 @@ export function contractSuite(name: FixtureName, server?: () => DatabaseServer):
     scopeContract();
     acrossRunsContract(name);
     logsContract(name);
+    fieldsContract();
     storageContract();
   });
 }

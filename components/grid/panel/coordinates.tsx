@@ -14,7 +14,7 @@ export function Coordinates({ row }: { row: XcomRow }) {
   const filter = (name: string | number, changes: ParamChanges) => (
     <button
       type="button"
-      title="Filter by this"
+      title="Show only these"
       onClick={() => go(onlyThese(changes))}
       className="min-h-6 text-left font-mono hover:text-accent hover:underline"
     >

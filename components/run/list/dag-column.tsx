@@ -1,6 +1,7 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
 import type { DagList } from "@/features/run/models";
+import { dagHref } from "@/lib/links";
 import { type ParamChanges, withParams } from "@/lib/url";
 
 export function DagColumn({ dags, params }: { dags: DagList; params: URLSearchParams }) {
@@ -9,7 +10,7 @@ export function DagColumn({ dags, params }: { dags: DagList; params: URLSearchPa
     <Link
       key={JSON.stringify(changes)}
       prefetch={false}
-      href={withParams("/runs", changes, params)}
+      href={typeof changes.dag === "string" ? dagHref(changes.dag) : withParams("/runs", changes, params)}
       aria-current={changes.dag === chosen || undefined}
       className="flex h-7 items-center gap-1.5 px-3 text-xs hover:bg-hover aria-[current]:bg-accent-soft"
     >

@@ -10,7 +10,7 @@ import { MAX_COUNTED_XCOMS, RUN_LIST_PARAMS } from "@/features/run/address";
 import type { RunList } from "@/features/run/models";
 import { durationWords } from "@/features/run/words";
 import type { AirflowSite } from "@/lib/airflow/links";
-import { runGridHref, runHref } from "@/lib/links";
+import { dagHref, runGridHref, runHref } from "@/lib/links";
 import type { PageSearchParams } from "@/lib/url";
 import { pickParams, toSearchParams, withParams } from "@/lib/url";
 import { RunAirflowLinks } from "../airflow-links";
@@ -74,7 +74,13 @@ function Runs({ rows, next, site, params }: RunList & { site: AirflowSite | null
                   <StateBadge state={run.state} />
                 </td>
                 <td title={run.dagId} className="max-w-28 font-mono md:max-w-64">
-                  {run.dagId}
+                  <Link
+                    prefetch={false}
+                    href={dagHref(run.dagId)}
+                    className="hover:text-accent hover:underline"
+                  >
+                    {run.dagId}
+                  </Link>
                 </td>
                 <td title={run.runId} className="max-w-96 font-mono">
                   <Link prefetch={false} href={runHref(run)} className="link">

@@ -7,7 +7,7 @@ from sqlalchemy import inspect, text
 
 PRIVATE_TABLES = {"session", "connection", "log", "job"}
 # Airflow 3.4 also keeps the failed first tries of the last two here.
-MEANT_TO_FAIL = {"ringkas", "chained_failure", "publish", "retried"}
+MEANT_TO_FAIL = {"ringkas", "load", "chained_failure", "publish", "retried"}
 
 with create_session() as session:
     if errors := session.execute(text("select filename, stacktrace from import_error")).all():
