@@ -9,12 +9,13 @@ import { startPostgres } from "@/test/support/servers/postgres";
 import { startRival } from "./airflow";
 import { benchApiOnly } from "./api-only";
 import { benchCrowd } from "./crowd";
+import { benchDetector, benchFields } from "./fields";
 import { benchGrowth } from "./growth";
 import { benchScans } from "./scans";
 import { type Site, startSite } from "./site";
 import { benchVersus } from "./versus";
 
-const PARTS = ["growth", "scans", "airflow", "api", "crowd"] as const;
+const PARTS = ["growth", "scans", "airflow", "api", "crowd", "fields", "drift"] as const;
 const list = <T extends z.ZodType>(item: T) => z.preprocess((text) => String(text).split(","), z.array(item));
 const schema = z.object({
   fixture: z.enum(FIXTURE_NAMES).default("3.4-postgres"),
@@ -65,6 +66,8 @@ try {
       await rival.stop();
     }
   }
+  for (const site of parts.includes("fields") ? sites : []) await benchFields(site, browser, rounds);
+  if (parts.includes("drift")) benchDetector();
 } finally {
   await browser.close();
   for (const site of sites) await site.stop();

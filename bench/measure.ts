@@ -113,3 +113,14 @@ export function residentMegabytes(pid: number | string | undefined): number {
     return 0;
   }
 }
+
+/** The longest that a small request takes, asked again and again while `work` runs. */
+export async function slowestMeanwhile(url: string, work: () => Promise<unknown>): Promise<number> {
+  let [slowest, isDone] = [0, false];
+  const working = work().finally(() => {
+    isDone = true;
+  });
+  while (!isDone) slowest = Math.max(slowest, await timed(() => drain(url)));
+  await working;
+  return slowest;
+}

@@ -1,11 +1,11 @@
+"use client";
+
 import type { SubmitEvent } from "react";
 import { useState } from "react";
 import { MAX_CONDITION_LENGTH, readCondition } from "@/lib/conditions/parse";
 import { useReload } from "../ui/use-api";
 import { useGridAddress } from "../xcom/use-grid-address";
 import { ROWS_ID } from "./results";
-
-("use client");
 
 /** Takes a condition or else text, and says which while it is typed. */
 export function SearchBox() {

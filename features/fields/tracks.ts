@@ -96,8 +96,8 @@ export function tracksOf(newestFirst: RunValues[]): Tracks {
         }));
       if (child) record(child, item ?? null, run, depth + 1);
     };
-    if (!isMapping(value)) return visit("0", sampleOf(value), true);
-    for (const [at, key] of value.keys.entries()) visit(plainText(key), value.items[at], track.isSample);
+    if (!isMapping(value)) visit("0", sampleOf(value), true);
+    else for (const [at, key] of value.keys.entries()) visit(plainText(key), value.items[at], track.isSample);
   }
 
   // The newest first, so that it is old fields that a limit leaves out.

@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import { afterAll, beforeAll, describe, vi } from "vitest";
 import type { AirflowHome } from "../airflow/home";
 import { startApi } from "../airflow/start";
@@ -20,10 +19,8 @@ let airflow: AirflowHome;
 let select: Record<"database" | "api", () => void>;
 
 beforeAll(async () => {
-  airflow = process.env.STANDING
-    ? JSON.parse(readFileSync(`/tmp/af-${VERSION}.json`, "utf8"))
-    : await recordedHome({ version: VERSION });
-  if (!process.env.STANDING) await startApi(airflow);
+  airflow = await recordedHome({ version: VERSION });
+  await startApi(airflow);
   const { databaseUrl, logsDir, airflowUrl: url, username, password } = airflow;
   const access = { url, username, password };
   select = {
@@ -36,7 +33,7 @@ beforeAll(async () => {
 
 afterAll(async () => {
   await disconnect();
-  await airflow.stop?.();
+  await airflow.stop();
 });
 
 describe(`both sources on Airflow ${VERSION}`, () => {
@@ -53,6 +50,6 @@ describe(`the API of Airflow ${VERSION}`, () => {
   pullContract(name, "api");
   acrossRunsContract(name);
   fieldsContract();
-  logsContract(name, "api");
+  logsContract(name);
   managedContract(() => airflow);
 });

@@ -13,7 +13,6 @@ import { restControl } from "@/rest/control";
 import type { FixtureName } from "../airflow/record/fixtures";
 import { asViewer, call, context } from "../support/context";
 import { pageOf } from "../support/listing";
-import type { Via } from "./via";
 
 const run = "manual__2026-11-01T00:00:00+00:00";
 
@@ -27,7 +26,7 @@ const log = (dag: string, task: string, params: ParamChanges = {}) =>
 const said = ({ lines }: LogPage) =>
   lines.filter((line) => !line.chatter && !line.group).map((line) => line.message);
 
-export function logsContract(name: FixtureName, via: Via = "database"): void {
+export function logsContract(name: FixtureName): void {
   test("tells the task's own lines from Airflow's", async () => {
     const result = "{'jumlah_data': 5, 'rata_rata': 26.6, 'maksimum': 28}";
     // Prints and log records reach the file by different ways, in either order.
