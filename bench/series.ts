@@ -2,7 +2,7 @@
 
 const [HOUR, DAY] = [3_600_000, 86_400_000];
 
-export interface Planted {
+interface Planted {
   kind: "spike" | "shift" | "stalled";
   at: number;
 }

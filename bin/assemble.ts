@@ -42,9 +42,13 @@ export function assemble(config: Config, demo?: Demo): Assembly {
         });
   const ownClient = airflow && new AirflowClient(airflow);
   function sourceFor(viewer: Viewer, signal: AbortSignal, client?: AirflowClient): Source {
-    if (database) return sqlSource(database, viewer, signal);
-    if (!client) throw NO_AIRFLOW_URL;
-    return restSource(client, viewer, settings.sensitiveNames, signal);
+    const api = client && restSource(client, viewer, settings.sensitiveNames, signal);
+    const sql = database && sqlSource(database, viewer, signal);
+    // Code and assets have permissions by file and by asset, which only Airflow can apply.
+    if (sql && api && settings.signIn) return { ...sql, code: api.code, assetEvents: api.assetEvents };
+    const source = sql ?? api;
+    if (!source) throw NO_AIRFLOW_URL;
+    return source;
   }
   return {
     settings,

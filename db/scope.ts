@@ -20,7 +20,8 @@ import type { Scope } from "@/lib/viewer";
 import { commaList } from "./fields";
 
 interface Rule {
-  dags: "dags" | "xcoms";
+  /** `everything` has permissions of its own, and is shown here only to those who may read all. */
+  dags: "dags" | "xcoms" | "everything";
   /** The table has no `dag_id`, and belongs to the DAG of its task instance. */
   byAttempt?: true;
 }
@@ -40,6 +41,12 @@ const RULES: Record<string, Rule | null> = {
   serialized_dag: { dags: "dags" },
   task_instance: { dags: "dags" },
   task_instance_history: { dags: "dags" },
+  ...Object.fromEntries(
+    [
+      "dag_code",
+      ...["asset", "dataset"].flatMap((noun) => [noun, `${noun}_event`, `dagrun_${noun}_event`]),
+    ].map((name) => [name, { dags: "everything" } as const]),
+  ),
   log_template: null,
   // An alias over the two tables of task instances.
   tries: null,
@@ -91,7 +98,7 @@ export function withinScope(statement: SQL, scope: Scope, engine: Engine): SQL {
     throw new Error("Check `db.seesEverything` before asking for a table's statistics.");
   const words = new Set(text.toLowerCase().match(/\w+/g));
   const shadows = Object.entries(RULES).flatMap(([table, rule]) => {
-    const ids = rule && words.has(table) ? scope[rule.dags] : "all";
+    const ids = rule && words.has(table) ? { ...scope, everything: [] }[rule.dags] : "all";
     return rule && ids !== "all" ? [shadow(engine, table, rule, ids)] : [];
   });
   return shadows.length > 0 ? sql`with ${commaList(shadows)} ${statement}` : statement;

@@ -2,15 +2,17 @@ import "server-only";
 import { namedDags } from "@/lib/airflow/filter";
 import type { Source } from "@/lib/source";
 import type { Viewer } from "@/lib/viewer";
-import { OPERATOR } from "@/lib/viewer";
+import { includes, OPERATOR } from "@/lib/viewer";
 import { aboutDatabase, databaseStatus, inferredVersion } from "./about";
 import { selectDags } from "./dags";
+import { selectCode, selectDagsPulling } from "./definitions/code";
 import { dagParams, runDefinition } from "./definitions/stored";
 import type { Db } from "./read";
 import { type Database, Reader } from "./read";
 import { selectConf } from "./runs/conf";
 import { selectStates, selectTasks } from "./runs/instances";
 import { reachedAt, selectRuns, selectRunsByDue } from "./runs/list";
+import { selectAssetEvents, selectTriggersAround } from "./runs/related";
 import { storedRenderedFields } from "./runs/rendered-fields";
 import { taskSummaries } from "./runs/summaries";
 import { selectTaskTries } from "./runs/tries";
@@ -47,6 +49,7 @@ export function sqlSource(database: Database, viewer: Viewer, signal?: AbortSign
         (dags) => dags,
       ),
     definition: (run) => runDefinition(reader, run),
+    code: (run) => inDag(run, (db) => selectCode(db, run)),
     params: (dagId) => dagParams(reader, dagId),
 
     runs: (query) =>
@@ -57,6 +60,12 @@ export function sqlSource(database: Database, viewer: Viewer, signal?: AbortSign
     runsByDue: (query) => inDag(query, (db) => selectRunsByDue(db, query)),
     conf: (run) => inDag(run, (db) => selectConf(db, run)),
 
+    assetEvents: (run, which) => inDag(run, (db) => selectAssetEvents(db, run, which)),
+    triggersAround: (run) =>
+      reader.readListing(
+        (db) => selectTriggersAround(db, run),
+        (rows) => rows,
+      ),
     tasks: (run, query) => inDag(run, (db) => selectTasks(db, run, query)),
     taskSummaries: (run) => inDag(run, (db) => taskSummaries(db, run)),
     states: (dagId, runIds, taskId) => inDag({ dagId }, (db) => selectStates(db, dagId, runIds, taskId)),
@@ -86,6 +95,13 @@ export function sqlSource(database: Database, viewer: Viewer, signal?: AbortSign
         return reader.readListing(find, ({ names }) => names.map((dagId) => ({ dagId })));
       },
       sort: (...query) => reader.readListing((db) => sortedRows(db, ...query), rowsOf),
+      async dagsPulling(names, limit) {
+        const found = await new Reader(database, OPERATOR, signal).read("all", (db) =>
+          selectDagsPulling(db, names, limit),
+        );
+        const { dags } = await viewer.scope(found);
+        return found.filter((dagId) => includes(dags, dagId));
+      },
       mayHold: ({ id, dagId }, text) =>
         reader.readSlowly([dagId], (db) => mayHoldAt(db, decodeXcomId(id), text)),
       valuesOfRuns: (query) =>

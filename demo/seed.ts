@@ -1,10 +1,10 @@
 import { randomUUID } from "node:crypto";
-import { dag, logTemplate, serializedDag } from "@/db/schema/airflow";
+import { dag, dagCode, logTemplate, serializedDag } from "@/db/schema/airflow";
 import type { TriggerRequest } from "@/lib/airflow/control";
 import { openingHistory } from "./history";
 import { createRun } from "./runner/create-run";
 import type { DagDefinition } from "./runner/definition";
-import { DAGS, LOG_TEMPLATE } from "./runner/definition";
+import { DAGS, findDag, LOG_TEMPLATE } from "./runner/definition";
 import { executeRun } from "./runner/execute-run";
 import { type Stage, simulatedClock } from "./runner/stage";
 
@@ -19,6 +19,18 @@ async function registerDags({ db, clock }: Stage, dags: DagDefinition[]): Promis
   }
 }
 
+/** An example's file has not changed since any run of the demo. */
+async function storeCode({ db }: Stage): Promise<void> {
+  const versions = await db
+    .select({ dagId: serializedDag.dagId, dagVersionId: serializedDag.dagVersionId })
+    .from(serializedDag);
+  const rows = versions.map((version) => {
+    const { fileloc, source } = findDag(version.dagId);
+    return { ...version, fileloc, sourceCode: source, lastUpdated: new Date(0).toISOString() };
+  });
+  await db.insert(dagCode).values(rows).onConflictDoNothing();
+}
+
 /**
  * Adds the examples that a demo lacks, which for a new one is all, by running each as if at its logical date.
  * One transaction holds it all, so a start that is killed halfway begins again.
@@ -29,9 +41,10 @@ export async function seedDemo(
 ): Promise<void> {
   const known = await stage.db.select({ dagId: dag.dagId }).from(dag);
   const lacking = DAGS.filter(({ dagId }) => !known.some((one) => one.dagId === dagId));
-  if (lacking.length === 0) return;
+
   await stage.db.transaction(async (db) => {
     await registerDags({ ...stage, db }, lacking);
+    await storeCode({ ...stage, db });
     for (const request of history.filter(({ dagId }) => !known.some((one) => one.dagId === dagId))) {
       const past = {
         ...stage,

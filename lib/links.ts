@@ -53,3 +53,6 @@ export const historyHref = (row: XcomRow) => withParams("/history", seriesParams
 export const diffHref = (before: string, after: string) => withParams("/diff", { before, after });
 
 export const dagHref = (dagId: string, more?: ParamChanges) => withParams("/dag", { dag: dagId, ...more });
+
+/** Leads to the page for an address of Airflow's. */
+export const openHref = (url: string) => withParams("/open", { url });

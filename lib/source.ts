@@ -1,5 +1,5 @@
 import type { StartedRun, XcomAddress } from "./airflow/control";
-import type { DagDefinition, DefinitionSource, Param } from "./airflow/definition";
+import type { DagCode, DagDefinition, DefinitionSource, Param } from "./airflow/definition";
 import type { NameField, NameFilter, Sort, SortColumn, XcomFilter } from "./airflow/filter";
 import type { RegionAddress } from "./airflow/links";
 import type { Dag, Run, Suggestions, TaskState, TaskSummary, XcomCount, XcomRow } from "./airflow/models";
@@ -11,6 +11,7 @@ import { AppError } from "./errors";
 import type { LogAddress } from "./logs/template";
 import type { StoredValue } from "./values/decode";
 import type { Chunks } from "./values/stream";
+import type { Value } from "./values/tree";
 
 /** What features may ask of an Airflow. It speaks of DAG and run ids, and shows only what its viewer may read. */
 export interface Source {
@@ -29,7 +30,9 @@ export interface Source {
   /** By id. */
   dags(query: DagQuery): Promise<Dag[]>;
   /** For a run, that of the version that ran where Airflow keeps it. Empty when `source` is `missing`. */
-  definition(run: RunRef): Promise<{ definition: DagDefinition; source: DefinitionSource }>;
+  definition(run: DagOrRun): Promise<{ definition: DagDefinition; source: DefinitionSource }>;
+  /** The same for its file. Undefined when Airflow holds none. It fails where the viewer may not read code. */
+  code(run: DagOrRun): Promise<DagCode | undefined>;
   params(dagId: string): Promise<Param[]>;
 
   /** The last made first. */
@@ -39,6 +42,10 @@ export interface Source {
   /** JSON text, or on Airflow 2 a pickle. Empty when the run has none. */
   conf(run: RunRef): Promise<Uint8Array>;
 
+  /** The events that started a run, or those of its own that started others. It fails where the viewer may not read assets. */
+  assetEvents(run: Run, which: "received" | "sent"): Promise<AssetEvent[]>;
+  /** If an operator may have triggered a run, the `trigger_run_id` XComs of the runs that were under way then. */
+  triggersAround(run: Run): Promise<XcomRow[]>;
   /** Current tries. Those of one task come by map index, its last iteration first; else in the order they started. */
   tasks(run: RunRef, query: TaskQuery): Promise<TaskState[]>;
   taskSummaries(run: RunRef): Promise<{ tasks: TaskSummary[]; tasksCut: boolean }>;
@@ -79,6 +86,8 @@ interface FastPaths {
     from: SortedStart | undefined,
     limit: number,
   ): Promise<SortedFound[]>;
+  /** DAGs whose latest file holds `xcom_pull` and one of these names, those with an earlier name first. */
+  dagsPulling(names: string[], limit: number): Promise<string[]>;
   /** False if a value cannot show this text. */
   mayHold(row: XcomRow, text: string): Promise<boolean>;
   /** The conf and XComs of some runs of a DAG, in no order. It stops at `limit` XComs. */
@@ -95,6 +104,20 @@ export interface About {
   /** `some` where an upgrade has left XComs whose earlier tries are not known. */
   earlierTries: "all" | "some" | "none";
 }
+
+/** Without a run, the DAG as it is now. */
+export type DagOrRun = { dagId: string; runId?: string };
+
+export interface AssetEvent {
+  uri: string;
+  timestamp: string;
+  extra: Value;
+  /** Null for one that came through the API or a watcher. */
+  source: (RunRef & { taskId: string }) | null;
+  started: RunRef[];
+}
+
+export const MAX_ASSET_EVENTS = 50;
 
 export interface DagQuery {
   ids?: string[];
@@ -130,6 +153,8 @@ export interface DueQuery {
 
 export interface TaskQuery {
   taskId?: string;
+  /** Only without `taskId`. */
+  state?: string;
   indexes?: [from: number, to: number];
   iteration?: number | null;
   limit: number;
@@ -170,7 +195,7 @@ export interface RunsValues {
   }[];
 }
 
-export interface RunValue {
+interface RunValue {
   key: string;
   bytes: Uint8Array;
   /** Others of its task and key are too many to be read. */

@@ -3,7 +3,7 @@ import type { LogRequest, RemoteLog } from "@/lib/airflow/control";
 import { regionQuery } from "@/lib/airflow/links";
 import { AppError, isAppError } from "@/lib/errors";
 import { parseRecords, structuredEntry } from "@/lib/logs/parse";
-import { unescaped } from "@/lib/pull/literals";
+import { unescaped } from "@/lib/python/escapes";
 import { parseJsonText } from "@/lib/values/json";
 import { jsonText } from "@/lib/values/json-text";
 import { type Chunks, capped, chunksOf, collect } from "@/lib/values/stream";

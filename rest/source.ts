@@ -4,10 +4,12 @@ import type { Viewer } from "@/lib/viewer";
 import type { AirflowClient } from "./client";
 import { Calls, PAGE_SIZE } from "./reads/calls";
 import { chooseXcoms, keysIn } from "./reads/choose";
+import { codeOf } from "./reads/code";
 import { definitionOf, listDags, paramsOf } from "./reads/dags";
 import { entryListing } from "./reads/entries";
 import { listTasks, loopsOf } from "./reads/instances";
 import { renderedFieldsOf, triesOf, writeTarget } from "./reads/one-task";
+import { assetEventsOf, triggersAround } from "./reads/related";
 import { readByIds, rowById } from "./reads/rows";
 import { unseenValues } from "./reads/run-values";
 import { confOf, listRuns, runsByDue } from "./reads/runs";
@@ -44,8 +46,7 @@ export function restSource(
         await client
           .discover()
           .catch((error) => error.code === "airflow_credentials" || Promise.reject(error));
-      const detail =
-        "XComs are read through it. Storage, earlier tries' XComs and the labels of edges need --database-url.";
+      const detail = "XComs are read through it. Storage and earlier tries' XComs need --database-url.";
       return [{ subject: source.name, detail }];
     },
     unrestricted: () => source,
@@ -53,8 +54,9 @@ export function restSource(
     dags: (query) => listDags(calls, query),
     definition: ({ dagId, runId }) =>
       rememberedFor(calls, ["definition", dagId, runId], async () =>
-        definitionOf(calls, dagId, await loopsOf(calls, { dagId, runId })),
+        definitionOf(calls, dagId, runId === undefined ? new Map() : await loopsOf(calls, { dagId, runId })),
       ),
+    code: (run) => codeOf(calls, run),
     params: (dagId) => paramsOf(calls, dagId),
 
     async runs(query) {
@@ -67,6 +69,8 @@ export function restSource(
     runsByDue: (query) => runsByDue(calls, query),
     conf: (run) => confOf(calls, run),
 
+    assetEvents: (run, which) => assetEventsOf(calls, run, which),
+    triggersAround: (run) => triggersAround(calls, run),
     tasks: (run, query) => listTasks(calls, run, query),
     taskSummaries: (run) => taskSummaries(calls, run),
     async states(dagId, runIds, taskId) {

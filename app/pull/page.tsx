@@ -5,7 +5,7 @@ import { NoRun } from "@/components/run/no-run";
 import { Empty, Notice } from "@/components/ui/notice";
 import { ask } from "@/features/api/server";
 import { pullCaller, testPull } from "@/features/pull/operations";
-import { ARGUMENT_NAMES } from "@/lib/pull/call";
+import { ARGUMENT_NAMES } from "@/lib/pull/spell";
 import type { PageSearchParams } from "@/lib/url";
 import { toSearchParams } from "@/lib/url";
 

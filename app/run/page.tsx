@@ -1,8 +1,9 @@
 import { RunConf } from "@/components/run/run-conf";
 import { RunView } from "@/components/run/run-view";
 import { Rendered } from "@/components/ui/rendered";
-import { ask, preload, requestContext } from "@/features/api/server";
-import { runConf, runFlow } from "@/features/run/operations";
+import { ask, askEarly, preload, requestContext } from "@/features/api/server";
+import { hasFailure } from "@/features/run/address";
+import { runConf, runGraph } from "@/features/run/operations";
 import { airflowSite } from "@/features/run/site";
 import { attempt } from "@/lib/errors";
 import { controlProblem } from "@/lib/operations/operation";
@@ -15,10 +16,11 @@ export default async function RunPage({ searchParams }: { searchParams: Promise<
   const context = requestContext();
   const run = pickParams(await searchParams, ["dag", "run"]);
   const [flow, conf, site] = await Promise.all([
-    preload(runFlow, run),
+    preload(runGraph, run),
     ask(runConf, toSearchParams(run)),
     attempt(() => airflowSite(context)),
   ]);
+  if (flow[1].ok && hasFailure(flow[1].value)) askEarly("/api/failure", run);
   return (
     <Rendered answers={[flow]}>
       <RunView

@@ -10,6 +10,7 @@ import { Answer, Notice } from "../ui/notice";
 import { useApi } from "../ui/use-api";
 import { useKept } from "../ui/use-kept";
 import { SideLine } from "../xcom/change-list";
+import { Readers } from "../xcom/readers";
 import { NO_PANEL, useGridAddress } from "../xcom/use-grid-address";
 import { ChangeForm } from "./change-form";
 import { JsonField } from "./json-field";
@@ -92,6 +93,9 @@ export function EditDialog(props: EditDialogProps) {
       <p className="mb-3 font-mono text-xs text-muted wrap-anywhere">
         {row.dagId} / {row.runId} / {taskLabel(row)}
       </p>
+      <div className="mb-3">
+        <Readers row={row} plain />
+      </div>
       <Body {...props} />
     </Dialog>
   );

@@ -3,17 +3,20 @@
 import dynamic from "next/dynamic";
 import { type ReactNode, useCallback, useSyncExternalStore } from "react";
 import type { ApiParams } from "@/features/api/registry";
-import { watchIntervalMs } from "@/features/run/address";
+import { hasFailure, watchIntervalMs } from "@/features/run/address";
 import type { RunFlow } from "@/features/run/models";
 import { SOURCE_WORDS } from "@/features/run/words";
 import type { Problem } from "@/lib/problem";
+import { FailureView } from "../failure/failure-view";
 import { Button } from "../ui/button";
 import { Empty, Loading, Notice } from "../ui/notice";
+import { Sentence } from "../ui/sentence";
 import { useAddress } from "../ui/use-address";
 import { useApi } from "../ui/use-api";
 import { useShortcuts } from "../ui/use-shortcuts";
 import { EDGE_KINDS, kindOf } from "./edge-style";
 import { NoRun } from "./no-run";
+import { RelatedRuns } from "./related-runs";
 import { type RunContext, RunHeader } from "./run-header";
 import { TaskFinder } from "./task-finder";
 import { TaskList } from "./task-list";
@@ -60,8 +63,8 @@ export function RunView({
   run,
   conf,
   ...context
-}: RunContext & { run: ApiParams<"/api/run/flow">; conf: ReactNode }) {
-  const { data: flow, error } = useApi("/api/run/flow", run, { pollMs: watchIntervalMs });
+}: RunContext & { run: ApiParams<"/api/run/graph">; conf: ReactNode }) {
+  const { data: flow, error } = useApi("/api/run/graph", run, { pollMs: watchIntervalMs });
   if (flow) return <LiveRun key={`${flow.dagId} ${flow.runId}`} {...{ flow, error, conf }} {...context} />;
   return error ? <NoRun title="This run cannot be shown" problem={error} /> : <Loading />;
 }
@@ -100,6 +103,7 @@ function LiveRun({
     <>
       <RunHeader run={flow} {...context} />
       {conf}
+      <RelatedRuns flow={flow} />
       {error && (
         <Notice tone="error" className="m-2">
           This page has stopped updating. {error.message}
@@ -111,7 +115,8 @@ function LiveRun({
         </Notice>
       )}
       <div className="flex min-h-0 flex-1">
-        <div className="flex min-w-0 flex-1 flex-col">
+        <div className="flex min-w-0 flex-1 flex-col max-md:overflow-auto">
+          {hasFailure(flow) && <FailureView flow={flow} />}
           <div className="flex flex-wrap items-center gap-1 border-b px-3 py-1.5">
             <Button aria-pressed={!listed} disabled={tooLarge} onClick={() => setUrl({ view: "graph" })}>
               Graph
@@ -140,7 +145,9 @@ function LiveRun({
           )}
           <p className="flex flex-wrap gap-x-4 border-t px-3 py-1.5 text-xs text-muted">
             {!listed && <Legend flow={flow} />}
-            {SOURCE_WORDS[flow.source]}
+            <span>
+              <Sentence text={`${SOURCE_WORDS[flow.source]} ${flow.codeUnseen ?? ""}`} />
+            </span>
           </p>
         </div>
         {selected && (

@@ -5,7 +5,9 @@ import type { TaskState } from "@/lib/airflow/models";
 import { taskLabel } from "@/lib/airflow/run";
 import type { RunRef } from "@/lib/airflow/xcom";
 import { pullHref, runGridHref } from "@/lib/links";
-import { callText } from "@/lib/pull/call";
+import { callText } from "@/lib/pull/spell";
+import { Sentence } from "../ui/sentence";
+import { CopyInputs } from "../xcom/copy-inputs";
 import { useHidesXcoms, XCOMS_HIDDEN } from "../xcom/scope";
 import { XcomLink } from "../xcom/xcom-link";
 import { Fields } from "./fields";
@@ -16,7 +18,12 @@ interface TaskValuesProps {
   onSelect(taskId: string): void;
 }
 
-const VIA = { argument: "an argument in", template: "a template in", expand: "expanded by" };
+const VIA = {
+  argument: "an argument in",
+  template: "a template in",
+  expand: "expanded by",
+  code: "a pull in",
+};
 
 function Part({ title, children }: { title: string; children: ReactNode }) {
   return (
@@ -59,10 +66,13 @@ function Input({ task, input, onSelect }: Omit<TaskValuesProps, "detail"> & { in
             {taskId}
           </button>
         ) : (
-          `${taskId ?? "a task that is not named"}${elsewhere ? " in another DAG or run" : ""}`
+          `${taskId ?? (input.isComputed ? "a task that is worked out as it runs" : "a task that is not named")}${elsewhere ? " in another DAG or run" : ""}`
         )}
-        , {field === "expand" ? "expanded over" : `${VIA[via]} ${field}`}.{" "}
-        {rows?.length === 0 && !hidesXcoms && <span className="text-warn">No such XCom. </span>}
+        ,{" "}
+        {field === "expand"
+          ? "expanded over"
+          : `${VIA[via]} ${field}${input.line ? `(), line ${input.line}` : ""}`}
+        . {rows?.length === 0 && !hidesXcoms && <span className="text-warn">No such XCom. </span>}
         <Link prefetch={false} href={pullHref(task, { call: call && callText(call) })} className="link">
           {rows?.length === 0 ? "Why?" : "Test this pull"}
         </Link>
@@ -95,11 +105,10 @@ export function TaskValues({ task, detail, onSelect }: TaskValuesProps) {
     <div className="flex flex-col gap-4 overflow-auto p-3">
       <Part title="Inputs">
         <Note>
-          {detail.source === "api"
-            ? "Which argument takes which XCom needs --database-url."
-            : inputs.length > 0
-              ? "Read from the definition. The values are those stored now."
-              : "The definition names none. A pull inside a Python function does not show in it."}
+          {inputs.length > 0
+            ? "Read from the DAG's definition and code. The values are those stored now."
+            : "None are known."}{" "}
+          {detail.unseen && <Sentence text={detail.unseen} />}
           {detail.inputsIncomplete && " Airflow cut a long field short, so some may be missing."}
         </Note>
         <ul className="flex flex-col gap-1 empty:hidden">
@@ -110,8 +119,13 @@ export function TaskValues({ task, detail, onSelect }: TaskValuesProps) {
               input={input}
               onSelect={onSelect}
             />
-          ))}
-        </ul>
+          ))}{" "}
+        </ul>{" "}
+        {!hidesXcoms && (
+          <div className="-ml-2 flex flex-wrap text-xs">
+            <CopyInputs task={task} />
+          </div>
+        )}{" "}
       </Part>
       <Part title="Outputs">
         {outputs.length === 0 && <Note>{hidesXcoms ? XCOMS_HIDDEN : "No XComs."}</Note>}

@@ -12,6 +12,7 @@ import { useShortcuts } from "../ui/use-shortcuts";
 import type { Others } from "./instance-switch";
 import { InstanceSwitch } from "./instance-switch";
 import { PLACES } from "./pages";
+import { usePastedAddress } from "./use-pasted-address";
 import { useStrayClicks } from "./use-stray-clicks";
 
 const HelpDialog = dynamic(() => import("./help-dialog").then((module) => module.HelpDialog));
@@ -39,6 +40,7 @@ export function Header({ others, hasExamples, demo, readOnly, user, signedOut }:
   const [dialog, setDialog] = useState<"help" | "palette">();
   useShortcuts({ "?": () => setDialog("help"), "Mod+k": () => signedOut || setDialog("palette") });
   useStrayClicks();
+  usePastedAddress();
   const { Icon, next } = THEMES[theme];
   return (
     <header className="flex shrink-0 flex-wrap items-center gap-x-2 border-b md:gap-x-3 px-3 py-1.5">

@@ -2,9 +2,10 @@
 
 import { useRouter } from "next/navigation";
 import { useEffect, useEffectEvent, useState } from "react";
+import { addressIn, MAX_ADDRESS_LENGTH } from "@/lib/airflow/address";
 import { NAME_LABELS, type NameField } from "@/lib/airflow/filter";
 import { readCondition } from "@/lib/conditions/parse";
-import { dagHref } from "@/lib/links";
+import { dagHref, openHref } from "@/lib/links";
 import { withParams } from "@/lib/url";
 import { type Choice, Combobox } from "../ui/combobox";
 import { Dialog } from "../ui/dialog";
@@ -44,7 +45,8 @@ export function Palette({ onClose }: { onClose(): void }) {
   const router = useRouter();
   const [text, setText] = useState("");
   const typed = text.trim();
-  const asked = useDebounced(typed, 80);
+  const address = addressIn(typed);
+  const asked = useDebounced(address ? "" : typed.slice(0, 200), 80);
   const lookUps = [
     useNames("dag", asked),
     useNames("task", asked),
@@ -64,7 +66,8 @@ export function Palette({ onClose }: { onClose(): void }) {
     { kind: "Search inside values", name: typed, href: withParams("/", { q: typed }) },
     { kind: "Runs of DAGs named so", name: typed, href: withParams("/runs", { dag_has: typed }) },
   ];
-  const loading = asked !== typed || lookUps.some((lookUp) => lookUp.loading);
+  const loading = !address && (asked !== typed.slice(0, 200) || lookUps.some((lookUp) => lookUp.loading));
+  if (address) found.unshift({ kind: "Open here", name: address, href: openHref(address) });
   // The catch-alls wait, or a quick Enter would take one of them instead of a name about to arrive.
   const choices = [...found, ...(typed && !loading ? otherwise : [])].map(
     ({ kind, name, href }): Choice => ({
@@ -94,8 +97,8 @@ export function Palette({ onClose }: { onClose(): void }) {
         onEnter={() => setEntered(true)}
         hint={lookUps.find((lookUp) => lookUp.error)?.error?.message ?? (loading && "Looking…")}
         aria-label="A DAG, run, task, key or page"
-        placeholder="A DAG, run, task, key or page"
-        maxLength={200}
+        placeholder="A DAG, run, task, key or page, or an Airflow link"
+        maxLength={MAX_ADDRESS_LENGTH}
         value={text}
         onText={(text) => {
           setText(text);

@@ -2,14 +2,20 @@
 
 import type { Reference } from "@/lib/airflow/models";
 import { RETURN_KEY } from "@/lib/airflow/xcom";
-import { findPullCalls } from "@/lib/pull/call";
-import { readLiteral, unescaped } from "@/lib/pull/literals";
-import { asList } from "@/lib/pull/search";
+import { readLiteral } from "@/lib/pull/literals";
+import { pullsInTemplate, referencesOfCall } from "@/lib/pull/references";
+import { unescaped } from "@/lib/python/escapes";
 import { field, itemsOf, type Value } from "@/lib/values/tree";
 
-const REPR = /XComArg\(<(?:Task|Mapped)\([^()]*\): ([^<>\s]+)>(?:, (\\*['"].{0,600}?['"]))?\)/g;
+export const REPR = /XComArg\(<(?:Task|Mapped)\([^()]*\): ([^<>\s]+)>(?:, (\\*['"].{0,600}?['"]))?\)/g;
 /** What an XComArg becomes as text, as opposed to a call that someone wrote. */
-const GENERATED = /^\{\{ task_instance\.xcom_pull\(task_ids='[^']+', dag_id='[^']+', key='[^']*'\) \}\}$/;
+const GENERATED =
+  /^\{\{ task_instance\.xcom_pull\(task_ids='([^']+)', dag_id='([^']+)', key='([^']*)'\) \}\}$/;
+
+export function generatedXcom(text: string, dagId: string): { taskId: string; key: string } | undefined {
+  const [, taskId, ofDag, key = ""] = GENERATED.exec(text) ?? [];
+  return taskId && ofDag === dagId ? { taskId, key } : undefined;
+}
 
 interface Spot {
   dagId: string;
@@ -29,17 +35,14 @@ function inText(text: string, place: Spot): Reference[] {
   const reprs = [...text.matchAll(REPR)].map(([, taskId = "", key = ""]) =>
     direct(place, taskId, readLiteral(key.startsWith("\\") ? unescaped(key) : key)),
   );
-  // Outside Jinja's brackets, a call is only text.
-  const calls = /\{[{%]/.test(text) ? findPullCalls(text) : [];
-  const templates = calls.flatMap(({ call, unread }) => {
-    const elsewhere = (call.dagId ?? place.dagId) !== place.dagId || !!call.runId || unread.has("dag_id");
-    return (asList(call.taskIds) ?? [null]).map((taskId): Reference => {
-      if (taskId && !elsewhere && GENERATED.test(text)) return direct(place, taskId, call.key);
-      const key = unread.has("key") ? null : call.key === undefined ? RETURN_KEY : call.key;
-      const whole = unread.size === 0 ? { ...call, fallback: undefined } : undefined;
-      return { taskId, key, via: "template", field: place.field, call: whole, elsewhere };
-    });
-  });
+  const generated = generatedXcom(text, place.dagId);
+  if (generated) return [direct(place, generated.taskId, generated.key)];
+  const templates = pullsInTemplate(text).flatMap((read) =>
+    referencesOfCall(read, place.dagId, {
+      via: "template",
+      field: place.field,
+    }),
+  );
   return [...reprs, ...templates];
 }
 

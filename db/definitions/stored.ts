@@ -1,8 +1,7 @@
 import { eq, sql } from "drizzle-orm";
 import type { Param } from "@/lib/airflow/definition";
-import type { RunRef } from "@/lib/airflow/xcom";
 import { checked } from "@/lib/errors";
-import type { Source } from "@/lib/source";
+import type { DagOrRun, Source } from "@/lib/source";
 import { allOf, bytes, nullable, text } from "../fields";
 import type { Db, Reader } from "../read";
 import { triesOfRun } from "../runs/facts";
@@ -13,12 +12,12 @@ import { readParams, readSerializedDag } from "./document";
 import { readDefinition } from "./tasks";
 
 /** The DAG versions of a run's tasks, that of the last to start first. Clearing a task can move it to a newer one. */
-async function versionsThatRan(db: Db, run: RunRef): Promise<string[]> {
-  if (!db.layout.versionedDags) return [];
+export async function versionsThatRan(db: Db, { dagId, runId }: DagOrRun): Promise<string[]> {
+  if (!db.layout.versionedDags || runId === undefined) return [];
   const started = sql`max(${tries.startDate})`;
   const rows = await db.select(
     { id: nullable(text(tries.dagVersionId)) },
-    sql`${triesOfRun(db, run)} group by ${tries.dagVersionId} order by ${started} is null, ${started} desc`,
+    sql`${triesOfRun(db, { dagId, runId })} group by ${tries.dagVersionId} order by ${started} is null, ${started} desc`,
   );
   return rows.flatMap(({ id }) => id ?? []);
 }
@@ -46,7 +45,7 @@ async function storedDag(
   return row;
 }
 
-export async function runDefinition(reader: Reader, run: RunRef): ReturnType<Source["definition"]> {
+export async function runDefinition(reader: Reader, run: DagOrRun): ReturnType<Source["definition"]> {
   const { row, source } = await reader.read([run.dagId], async (db) => {
     const versions = await versionsThatRan(db, run);
     const ran = versions[0] === undefined ? undefined : await storedDag(db, run.dagId, versions[0]);

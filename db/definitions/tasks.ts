@@ -1,6 +1,7 @@
 import type { DagDefinition, TaskDefinition } from "@/lib/airflow/definition";
 import type { Reference } from "@/lib/airflow/models";
 import { field, isMapping, itemsOf, stringOf, type Value } from "@/lib/values/tree";
+import { storedArguments } from "./arguments";
 import { findReferences } from "./references";
 
 const textsOf = (value: Value | undefined) => itemsOf(value).flatMap((item) => stringOf(item) ?? []);
@@ -72,6 +73,12 @@ function readTask(
     references: [
       ...new Map([...own, ...around.references].map((one) => [JSON.stringify(one), one])).values(),
     ],
+    arguments: storedArguments(
+      dagId,
+      setting("op_args"),
+      setting("op_kwargs"),
+      field(task, "op_kwargs_expand_input"),
+    ),
     truncated: templated.some((name) => stringOf(setting(name))?.startsWith("Truncated.")),
     pushesResult: setting("do_xcom_push") !== false,
     multipleOutputs: setting("multiple_outputs") === true,

@@ -11,7 +11,7 @@ import { taskState, triesOfRun } from "./facts";
 const slotOf = (db: Db) => (db.layout.name === "3.4" ? tries.regionIndex : tries.mapIndex);
 
 export function selectTasks(db: Db, run: RunRef, query: TaskQuery): Promise<TaskState[]> {
-  const { taskId, indexes, iteration, limit } = query;
+  const { taskId, indexes, iteration, state, limit } = query;
   const byInstance =
     db.layout.name === "3.4" ? sql`${tries.iteration} desc, ${slotOf(db)}` : sql`${slotOf(db)}`;
   const byStart = sql`${tries.startDate} is null, ${tries.startDate}, ${tries.taskId}, ${tries.iteration}, ${tries.mapIndex}`;
@@ -24,6 +24,7 @@ export function selectTasks(db: Db, run: RunRef, query: TaskQuery): Promise<Task
       run,
       taskId !== undefined && eq(tries.taskId, taskId),
       typeof iteration === "number" && sql`${tries.iteration} = ${integer(iteration)}`,
+      !!state && eq(tries.state, state),
       within(tries.mapIndex),
       !!indexes && indexes[0] >= 0 && within(slotOf(db)),
     )} order by ${taskId === undefined ? byStart : byInstance} limit ${integer(limit)}`,

@@ -44,7 +44,7 @@ const ORDERS = {
 };
 
 export async function selectXcoms(db: Db, choice: XcomChoice & Narrowing): Promise<XcomRow[]> {
-  const { dagId, runs, limit, order = "instance", skip } = choice;
+  const { dagId, runs, limit, skip } = choice;
   const { logicalDate, runAfter } = db.layout.run;
   const inRuns = allOf(
     eq(dagRun.dagId, dagId),
@@ -66,6 +66,16 @@ export async function selectXcoms(db: Db, choice: XcomChoice & Narrowing): Promi
       ? []
       : selectXcoms(db, { ...choice, skip: 0, mapIndexes: found.map((one) => one.mapIndex) });
   }
+  return xcomsOfRuns(db, inRuns, choice);
+}
+
+/** `inRuns` picks from `dag_run`. */
+export async function xcomsOfRuns(
+  db: Db,
+  inRuns: SQL,
+  choice: Narrowing & { limit: number },
+): Promise<XcomRow[]> {
+  const { order = "instance", limit } = choice;
   const sorted = commaList(ORDERS[order]);
   const positions = (source: XcomSource) =>
     sql`select * from (select ${positionColumns(db, source)} ${xcomsIn(db, source, inRuns, choice)}) chosen

@@ -135,6 +135,15 @@ export const serializedDag = pgTable("serialized_dag", {
   lastUpdated: instant("last_updated").notNull(),
 });
 
+/** Airflow 2 keeps one row per file, with only `fileloc`, `last_updated` and `source_code` of these. */
+export const dagCode = pgTable("dag_code", {
+  dagVersionId: uuid("dag_version_id").primaryKey(),
+  dagId: identifier("dag_id").notNull(),
+  fileloc: varchar("fileloc", { length: 2000 }).notNull(),
+  lastUpdated: instant("last_updated").notNull(),
+  sourceCode: text("source_code").notNull(),
+});
+
 export const logTemplate = pgTable("log_template", {
   id: serial("id").primaryKey(),
   filename: text("filename").notNull(),

@@ -1,3 +1,4 @@
+import * as failure from "../failure/operations";
 import * as fields from "../fields/operations";
 import "server-only";
 import type { z } from "zod";
@@ -18,6 +19,7 @@ import * as value from "../value/operations";
 /** Every operation, by its name. */
 const OPERATIONS = {
   ...edit,
+  ...failure,
   ...fields,
   ...grid,
   ...history,

@@ -9,7 +9,7 @@ const place = {
   path: z.string().describe("A JSON Pointer"),
 };
 
-export const columnModel = z.object({
+const columnModel = z.object({
   ...place,
   isLength: z
     .boolean()
@@ -51,7 +51,7 @@ export const tableModel = z.object({
   leftOut,
 });
 
-export const findingModel = z.object({
+const findingModel = z.object({
   kind: z.enum(["spike", "shift", "stalled", "type", "field_added", "field_removed", "missing", "new_value"]),
   ...place,
   renamedTo: z.string().optional().describe("The path of the field that came in place of a removed one"),

@@ -1,11 +1,11 @@
 import { setImmediate } from "node:timers/promises";
 import type { XcomFilter } from "@/lib/airflow/filter";
-import { NO_FILTER } from "@/lib/airflow/filter";
+import { exactly, NO_FILTER } from "@/lib/airflow/filter";
 import type { Run } from "@/lib/airflow/models";
+import { noSuchDag } from "@/lib/airflow/run";
 import { UNMAPPED } from "@/lib/airflow/xcom";
 import { CONF } from "@/lib/columns";
 import { INLINE_PICKLE_BYTES, shownValue } from "@/lib/decoding/summary";
-import { AppError } from "@/lib/errors";
 import type { Context } from "@/lib/operations/operation";
 import { Masker } from "@/lib/secrets/masker";
 import type { Due, RunsValues, Source } from "@/lib/source";
@@ -47,7 +47,11 @@ export class ValueReader {
   private size: number;
   private readonly masker: Masker;
 
-  constructor(private readonly context: Context) {
+  /** With `taskIds`, only the XComs of those tasks. */
+  constructor(
+    private readonly context: Context,
+    private readonly taskIds: string[] = [],
+  ) {
     this.size = context.source.fast.valuesOfRuns ? AT_ONCE.runs : AT_ONCE.runsByCalls;
     this.masker = new Masker(context.settings.sensitiveNames);
   }
@@ -75,7 +79,13 @@ export class ValueReader {
   }
 
   private fetch(runs: Run[], filter: XcomFilter, limit: number): Promise<RunsValues> {
-    const [{ source }, query] = [this.context, { runs, filter, limit, maxBytes: MAX_VALUE_BYTES }];
+    const { source } = this.context;
+    const query = {
+      runs,
+      filter: { ...filter, task: exactly(...this.taskIds) },
+      limit,
+      maxBytes: MAX_VALUE_BYTES,
+    };
     return source.fast.valuesOfRuns?.(query) ?? walkValues(source, query);
   }
 
@@ -115,7 +125,7 @@ export class ValueReader {
 export async function runsOfDag(source: Source, dagId: string, limit: number, before?: Due): Promise<Run[]> {
   const { rows } = await source.runsByDue({ dagId, before, limit });
   if (rows.length > 0 || before || (await source.dags({ ids: [dagId], limit: 1 })).length > 0) return rows;
-  throw new AppError("no_such_dag", `There is no DAG ${dagId}. Ids are exact, and case matters.`, 404);
+  throw noSuchDag(dagId);
 }
 
 export interface RunWindow {

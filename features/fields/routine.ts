@@ -14,12 +14,9 @@ import { tracksOf } from "./tracks";
 const MIN_STEPS = 3;
 const NEARLY_ALWAYS = 0.8;
 
-/** Whether a field differs from the run before in nearly all of the runs up to one: an id, a time, a noisy count. */
-export function isRoutine({ cells }: Track, upTo = cells.length): boolean {
-  const texts = cells
-    .slice(0, upTo)
-    .flatMap((cell) => (cell === undefined ? [] : canonical(cell)))
-    .slice(-30);
+/** Whether a field differs from the run before in nearly all runs: an id, a time, a noisy count. */
+function isRoutine({ cells }: Track): boolean {
+  const texts = cells.flatMap((cell) => (cell === undefined ? [] : canonical(cell))).slice(-30);
   return (
     texts.length > MIN_STEPS &&
     shareOf(
@@ -29,10 +26,10 @@ export function isRoutine({ cells }: Track, upTo = cells.length): boolean {
   );
 }
 
-export const isLeaf = (track: Track) => !track.isSample && !track.cells.some(isMapping);
+const isLeaf = (track: Track) => !track.isSample && !track.cells.some(isMapping);
 
 /** Whether a finding holds in a run of these. */
-export function holdsIn({ runs }: Tracks, finding: DriftFinding, runId: string): boolean {
+function holdsIn({ runs }: Tracks, finding: DriftFinding, runId: string): boolean {
   const [first = 0, at = 0, last = 0] = [finding.runId, runId, finding.lastRunId].map((id) =>
     runs.findIndex(({ run }) => run.runId === id),
   );
@@ -40,17 +37,11 @@ export function holdsIn({ runs }: Tracks, finding: DriftFinding, runId: string):
 }
 
 /** A run, some before it, and another that it is compared with. */
-export async function tracksAround(
-  context: Context,
-  run: Run,
-  other: Run | undefined,
-  count: number,
-  deadline = Infinity,
-): Promise<Tracks> {
-  const latest = other && earliestFirst(other, run) > 0 ? other : run;
+async function tracksAround(context: Context, run: Run, other: Run, count: number): Promise<Tracks> {
+  const latest = earliestFirst(other, run) > 0 ? other : run;
   const earlier = await runsOfDag(context.source, run.dagId, count, latest);
-  const wanted = new Map([latest, run, ...(other ? [other] : []), ...earlier].map((one) => [one.runId, one]));
-  const { runs } = await readRuns(context, [...wanted.values()], deadline);
+  const wanted = new Map([latest, run, other, ...earlier].map((one) => [one.runId, one]));
+  const { runs } = await readRuns(context, [...wanted.values()]);
   return tracksOf(runs.toSorted((a, b) => earliestFirst(b.run, a.run)));
 }
 

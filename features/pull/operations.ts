@@ -1,42 +1,22 @@
 import "server-only";
-import { setTimeout } from "node:timers/promises";
 import { z } from "zod";
 import { taskModel } from "@/lib/airflow/models";
 import type { PullCall } from "@/lib/airflow/pull-call";
 import { AppError } from "@/lib/errors";
 import { idParameter } from "@/lib/operations/input";
-import type { Context } from "@/lib/operations/operation";
 import { operation } from "@/lib/operations/operation";
 import type { Viewer } from "@/lib/viewer";
 import { includes } from "@/lib/viewer";
 import { taskAddressOf, taskInput } from "../run/find";
 import { likeliestReader } from "../run/graph";
 import { flowModel } from "../run/models";
-import { runFlow } from "../run/operations";
+import { runGraph } from "../run/operations";
 import { findCaller, pullFacts } from "./facts";
-import type { AirflowVersion } from "./models";
 import { pullModel } from "./models";
 import { callOf, pullQuery } from "./request";
 import { explainPull } from "./test-pull";
+import { versionFor } from "./version";
 import { keyAsDagId } from "./why-missing";
-
-/** An API that is down must not hold up an answer that the database can give. */
-const PATIENCE_MS = 2000;
-
-async function versionFor({ source, airflow, settings }: Context, chosen?: string): Promise<AirflowVersion> {
-  // A version that stops short means the newest of its line.
-  if (chosen)
-    return {
-      number: [...chosen.split("."), "99", "99"].slice(0, 3).join("."),
-      range: chosen,
-      source: "chosen",
-    };
-  const asked = airflow?.version().catch(() => undefined);
-  const number = await Promise.race([asked, setTimeout(PATIENCE_MS, undefined, { ref: false })]);
-  return number
-    ? { number, source: settings.demo ? "demo" : "api" }
-    : { ...(await source.version()), source: "inferred" };
-}
 
 /** XComs that are hidden from the viewer would be explained as never pushed. */
 async function requireXcomsOf(viewer: Viewer, dagId: string, call: PullCall): Promise<void> {
@@ -67,7 +47,7 @@ export const pullCaller = operation({
   input: taskInput.extend({ task: idParameter.optional(), task_ids: pullQuery.shape.task_ids }),
   output: z.object({ caller: taskModel.extend({ dagId: z.string(), runId: z.string() }), flow: flowModel }),
   async run(context, input) {
-    const flow = await runFlow.run(context, input);
+    const flow = await runGraph.run(context, input);
     const task = input.task ?? likeliestReader(flow.edges, input.task_ids[0] ?? flow.tasks[0]?.taskId ?? "");
     return { caller: await findCaller(context.source, taskAddressOf({ ...input, task })), flow };
   },

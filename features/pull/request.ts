@@ -1,15 +1,9 @@
 import { z } from "zod";
 import type { PullCall } from "@/lib/airflow/pull-call";
 import { repeated, runIdParameter } from "@/lib/operations/input";
-import {
-  ARGUMENT_NAMES,
-  literalText,
-  MAX_CALL_LENGTH,
-  parsePullCall,
-  readArguments,
-  wholeCall,
-} from "@/lib/pull/call";
+import { MAX_CALL_LENGTH, parsePullCall, readArguments, wholeCall } from "@/lib/pull/call";
 import { readLiteral } from "@/lib/pull/literals";
+import { ARGUMENT_NAMES, literalText } from "@/lib/pull/spell";
 import { taskInput } from "../run/find";
 
 const typed = z.string().trim().max(MAX_CALL_LENGTH);

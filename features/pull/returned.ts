@@ -5,14 +5,14 @@ import type { Returned } from "./models";
 
 const MAX_TEXT_LENGTH = 300;
 
-export const itemsOf = <X>(result: PullResult<X>): Pulled<X>[] =>
+export const pulledItems = <X>(result: PullResult<X>): Pulled<X>[] =>
   result.shape === "list" ? result.items : result.shape === "scalar" ? [result.item] : [];
 
 export const xcomsOf = <X>(result: PullResult<X>): X[] =>
-  itemsOf(result).flatMap((item) => (item.from === "xcom" ? [item.xcom] : []));
+  pulledItems(result).flatMap((item) => (item.from === "xcom" ? [item.xcom] : []));
 
 export function returned(result: PullResult<StoredXcom>, fallback = "None"): Returned {
-  const all = itemsOf(result);
+  const all = pulledItems(result);
   const items = all.slice(0, MAX_ITEMS).map((item) => {
     if (item.from !== "xcom") return { row: null, text: item.from === "default" ? fallback : "None" };
     const { isNone, ...row } = item.xcom;

@@ -1,6 +1,6 @@
 /** What `ti.xcom_pull(…)["rows"][0]` gives, or raises. */
 
-import { literalText } from "@/lib/pull/call";
+import { literalText } from "@/lib/pull/spell";
 import type { PullResult } from "@/lib/pull/types";
 import { MASK } from "@/lib/secrets/mask";
 import { display } from "@/lib/values/display";

@@ -4,14 +4,14 @@ import { taskLabel } from "@/lib/airflow/run";
 import { isBefore } from "@/lib/airflow/version";
 import { RETURN_KEY, UNMAPPED } from "@/lib/airflow/xcom";
 import { AppError } from "@/lib/errors";
-import { callText, literalText } from "@/lib/pull/call";
 import { asList } from "@/lib/pull/search";
+import { callText, literalText } from "@/lib/pull/spell";
 import type { PullResult } from "@/lib/pull/types";
 import { isMapping } from "@/lib/values/tree";
 import type { Caller, PullFacts, StoredXcom } from "./answer";
 import { Inquiry } from "./inquiry";
 import type { AirflowVersion, Finding, PullAnswer, Returned } from "./models";
-import { itemsOf, xcomsOf } from "./returned";
+import { pulledItems, xcomsOf } from "./returned";
 import { whyMissing, whyNoTaskHasIt } from "./why-missing";
 import { BRANCH_KEY } from "./why-silent";
 import { closedGaps, notUpstream, ownPush, pushedLater, unfilledPlaceholders } from "./why-unreliable";
@@ -64,7 +64,7 @@ async function explain(inquiry: Inquiry, result: PullResult<StoredXcom>): Promis
     } else if (!indexes && named) findings.push(...(await closedGaps(inquiry, taskId, own)));
     findings.push(...notUpstream(inquiry, taskId));
   }
-  if ((call.fallback ?? "None") !== "None" && itemsOf(result).some(({ from }) => from === "none")) {
+  if ((call.fallback ?? "None") !== "None" && pulledItems(result).some(({ from }) => from === "none")) {
     const changes = { mapIndexes: UNMAPPED };
     const repaired = await inquiry.resolve(changes);
     const offer =

@@ -4,7 +4,7 @@ import { isInternalKey } from "@/lib/airflow/internal-keys";
 import type { PullCall } from "@/lib/airflow/pull-call";
 import { taskLabel } from "@/lib/airflow/run";
 import { RETURN_KEY, UNMAPPED } from "@/lib/airflow/xcom";
-import { literalText } from "@/lib/pull/call";
+import { literalText } from "@/lib/pull/spell";
 import { nearMisses, withoutGroups } from "@/lib/text/near-miss";
 import type { Inquiry } from "./inquiry";
 import type { Finding } from "./models";

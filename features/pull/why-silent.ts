@@ -4,7 +4,7 @@ import type { TaskDefinition } from "@/lib/airflow/definition";
 import type { TaskState } from "@/lib/airflow/models";
 import { stateName, taskLabel } from "@/lib/airflow/run";
 import { RETURN_KEY } from "@/lib/airflow/xcom";
-import { literalText } from "@/lib/pull/call";
+import { literalText } from "@/lib/pull/spell";
 import type { Inquiry } from "./inquiry";
 import type { Finding } from "./models";
 

@@ -1,9 +1,10 @@
 /** What is worth knowing about a call that does find values. */
+
 import { isUpstream } from "@/lib/airflow/definition";
 import { taskLabel } from "@/lib/airflow/run";
 import { UNMAPPED } from "@/lib/airflow/xcom";
-import { literalText } from "@/lib/pull/call";
 import { asList } from "@/lib/pull/search";
+import { literalText } from "@/lib/pull/spell";
 import { MAX_LOOKED_UP, type StoredXcom } from "./answer";
 import type { Inquiry } from "./inquiry";
 import type { Finding } from "./models";

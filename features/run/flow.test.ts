@@ -28,10 +28,10 @@ test("a template's pull is an edge even where nothing orders the tasks", () => {
     ],
   });
   expect(flowEdges(definition)).toEqual([
-    { from: "middle", to: "last", labels: [], ordered: true },
-    { from: "first", to: "middle", labels: [], ordered: true },
-    { from: "first", to: "last", labels: ["some key"], ordered: true },
     { from: "aside", to: "last", labels: ["some key"], ordered: false },
+    { from: "first", to: "last", labels: ["some key"], ordered: true },
+    { from: "first", to: "middle", labels: [], ordered: true },
+    { from: "middle", to: "last", labels: [], ordered: true },
   ]);
   expect(flowTasks(definition, []).map(({ taskId }) => taskId)).toEqual(["aside", "first", "middle", "last"]);
   expect(definition.get("aside")?.truncated).toBe(true);

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { DEFINITION_SOURCES } from "@/lib/airflow/definition";
 import {
   dagModel,
+  instant,
   referenceModel,
   runModel,
   taskModel,
@@ -19,11 +20,46 @@ const edge = z.object({
 });
 export type FlowEdge = z.output<typeof edge>;
 
+const origin = z.object({
+  kind: z.enum(["run", "asset"]).describe("A task triggered it, or an event of an asset did"),
+  dagId: z.string().optional().describe("With `runId` and `taskId`, where that came from"),
+  runId: z.string().optional(),
+  taskId: z.string().optional(),
+  uri: z.string().optional(),
+  timestamp: instant.optional(),
+  extra: z.string().optional().describe("The event's `extra`, as masked JSON text with every digit"),
+});
+export type RunOrigin = z.output<typeof origin>;
+
+export const relatedModel = z.object({
+  origins: z.array(origin).describe("What started this run"),
+  originsUnseen: z.string().optional().describe("Why some were not read"),
+  triggered: z.array(
+    z.object({ dagId: z.string(), runId: z.string(), state: z.string(), byTaskId: z.string() }),
+  ),
+});
+
+const reader = referenceModel.pick({ via: true, field: true, line: true }).extend({
+  dagId: z.string(),
+  taskId: z.string(),
+  certainty: z
+    .enum(["certain", "possible"])
+    .describe("`possible` where the call's arguments are worked out as it runs"),
+});
+export type XcomReader = z.output<typeof reader>;
+
+export const readersModel = z.object({
+  readers: z.array(reader),
+  complete: z.boolean().describe("False when some code was not seen"),
+  unseen: z.array(z.string()).describe("What that was. Names are between backticks"),
+});
+
 export const flowModel = runModel.extend({
   tasks: z.array(taskSummaryModel).describe("Each after those upstream of it"),
   tasksCut: z.boolean(),
   edges: z.array(edge),
   source: z.enum(DEFINITION_SOURCES).describe("Which stored definition the edges come from"),
+  codeUnseen: z.string().optional().describe("Why the DAG's code was not read"),
 });
 export type RunFlow = z.output<typeof flowModel>;
 
@@ -60,6 +96,7 @@ export const taskDetailModel = z.object({
   inputs: z.array(input),
   inputsIncomplete: z.boolean(),
   source: flowModel.shape.source,
+  unseen: z.string().optional().describe("Why the task may read others. Names are between backticks"),
   outputs: z.array(xcomModel),
   moreOutputs: z.boolean(),
   rendered: fieldsModel.nullable(),

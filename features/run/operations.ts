@@ -2,9 +2,11 @@ import "server-only";
 import { z } from "zod";
 import { exactly } from "@/lib/airflow/filter";
 import { dagLink, runLink, taskLink } from "@/lib/airflow/links";
+import { RETURN_KEY } from "@/lib/airflow/xcom";
 import {
   attemptInput,
   idParameter,
+  runIdParameter,
   runInput,
   runRefOf,
   taskRefOf,
@@ -16,8 +18,20 @@ import { Masker } from "@/lib/secrets/masker";
 import { MAX_COUNTED_XCOMS, RUN_STATES } from "./address";
 import { requireRun, taskAddressOf, taskInput } from "./find";
 import { flowEdges, flowTasks } from "./graph";
+import { knownDag } from "./known-dag";
 import { maskedFields } from "./masked";
-import { dagListModel, fieldsModel, flowModel, progressModel, runListModel, taskDetailModel } from "./models";
+import {
+  dagListModel,
+  fieldsModel,
+  flowModel,
+  progressModel,
+  readersModel,
+  relatedModel,
+  runListModel,
+  taskDetailModel,
+} from "./models";
+import { readersOf } from "./readers";
+import { relatedRuns } from "./related";
 import { airflowSite } from "./site";
 import { taskDetail } from "./task-detail";
 
@@ -81,9 +95,10 @@ export const runProgress = operation({
   },
 });
 
-export const runFlow = operation({
-  route: "GET /api/run/flow",
+export const runGraph = operation({
+  route: "GET /api/run/graph",
   summary: "A run's tasks, and the edges between them",
+  internal: true,
   needs: "runs",
   input: runInput,
   output: flowModel,
@@ -92,7 +107,7 @@ export const runFlow = operation({
     const [run, { tasks, tasksCut }, defined] = await Promise.all([
       requireRun(source, ref),
       source.taskSummaries(ref),
-      source.definition(ref),
+      knownDag(source, ref),
     ]);
     const { definition } = defined;
     return {
@@ -101,8 +116,48 @@ export const runFlow = operation({
       tasksCut,
       edges: flowEdges(definition),
       source: defined.source,
+      codeUnseen: defined.codeUnseen,
     };
   },
+});
+
+export const runRelated = operation({
+  route: "GET /api/run/related",
+  summary: "What started a run, and the runs that it started",
+  internal: true,
+  needs: "runs",
+  input: runInput,
+  output: relatedModel,
+  run: async (context, input) => relatedRuns(context, await requireRun(context.source, runRefOf(input))),
+});
+
+export const runFlow = operation({
+  route: "GET /api/run/flow",
+  summary: "A run's tasks, the edges between them, and what started it",
+  needs: "runs",
+  input: runInput,
+  output: flowModel.extend(relatedModel.shape),
+  async run(context, input) {
+    const [graph, related] = await Promise.all([
+      runGraph.run(context, input),
+      runRelated.run(context, input),
+    ]);
+    return { ...graph, ...related };
+  },
+});
+
+export const xcomReaders = operation({
+  route: "GET /api/readers",
+  summary: "The tasks that read an XCom, by the DAGs' definitions and code",
+  needs: "runs",
+  input: z.object({
+    dag: idParameter,
+    task: idParameter,
+    key: z.string().max(512).default(RETURN_KEY),
+    run: runIdParameter.optional().describe("Go by the version of the DAG that this run used"),
+  }),
+  output: readersModel,
+  run: (context, { dag, task, key, run }) => readersOf(context, { dagId: dag, taskId: task, key }, run),
 });
 
 export const runConf = operation({

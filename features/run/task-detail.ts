@@ -3,17 +3,16 @@ import type { Reference, TaskState, XcomRow } from "@/lib/airflow/models";
 import { RETURN_KEY, type RunRef, UNMAPPED } from "@/lib/airflow/xcom";
 import { isAppError } from "@/lib/errors";
 import type { Context } from "@/lib/operations/operation";
-import { asList } from "@/lib/pull/search";
 import type { Source } from "@/lib/source";
 import type { StoredValue } from "@/lib/values/decode";
 import { display } from "@/lib/values/display";
-import { toPointer } from "@/lib/values/path";
-import { isContainer, sequence } from "@/lib/values/tree";
 import { runMasker } from "../secrets/run-masker";
 import { maskedValue } from "../value/masked-value";
 import { INDEXES_PER_PAGE } from "./address";
 import type { TaskAddress } from "./find";
 import { findInstance } from "./find";
+import { expandedItem, inputChoice } from "./inputs";
+import { knownDag, unseenPulls } from "./known-dag";
 import { maskedFields } from "./masked";
 import type { TaskDetail, TaskInput } from "./models";
 
@@ -77,24 +76,11 @@ async function inputOf(
   definition: DagDefinition,
   reference: Reference,
 ): Promise<TaskInput> {
-  const { taskId, key, via, call, elsewhere } = reference;
-  if (
-    taskId === null ||
-    key === null ||
-    elsewhere ||
-    (via === "template" && (!call || call.includePriorDates))
-  )
+  const { taskId, key, call, elsewhere } = reference;
+  if (taskId === null || key === null || elsewhere || reference.isComputed || call?.includePriorDates)
     return { ...reference, rows: null, more: false };
-  const shares = (group: "loop" | "mappedGroup") =>
-    !!definition.get(taskId)?.[group] &&
-    definition.get(taskId)?.[group] === definition.get(task.taskId)?.[group];
-  const choice = {
-    taskIds: [taskId],
-    key,
-    mapIndexes: call ? asList(call.mapIndexes) : shares("mappedGroup") ? [task.mapIndex] : undefined,
-    iteration: shares("loop") ? task.iteration : null,
-  };
-  const rows = await source.xcoms({ ...choice, dagId: task.dagId, runs: task, limit: ROWS_PER_INPUT + 1 });
+  const choice = inputChoice(definition, task, { taskId, key, call });
+  const rows = await source.xcoms({ ...choice, limit: ROWS_PER_INPUT + 1 });
   const asCall = call ?? { taskIds: taskId, key, mapIndexes: choice.mapIndexes?.[0] };
   return {
     ...reference,
@@ -121,15 +107,9 @@ async function withItem(context: Context, instance: Instance, input: TaskInput):
     return row ? { ...input, received: { row, path: "", preview: row.preview } } : input;
   }
   const value = input.rows?.length === 1 ? await maskedValue(context, first) : undefined;
-  if (!isContainer(value) || mapIndex >= value.items.length) return input;
-  const item = value.items[mapIndex] ?? null;
-  // Mapping over a dict gives each instance a key and its value.
-  const given = value.kind === "mapping" ? sequence("tuple", [value.keys[mapIndex] ?? null, item]) : item;
-  const received = {
-    row: first,
-    path: toPointer(value, [mapIndex]),
-    preview: display(given, { limit: 200 }),
-  };
+  const item = expandedItem(value, mapIndex);
+  if (!item) return input;
+  const received = { row: first, path: item.path, preview: display(item.value, { limit: 200 }) };
   return { ...input, received };
 }
 
@@ -146,10 +126,8 @@ async function renderedFields(context: Context, run: RunRef, stored: StoredValue
 
 export async function taskDetail(context: Context, address: TaskAddress): Promise<TaskDetail> {
   const { source } = context;
-  const [{ definition, source: definedBy }, instance] = await Promise.all([
-    source.definition(address),
-    findInstance(source, address),
-  ]);
+  const [dag, instance] = await Promise.all([knownDag(source, address), findInstance(source, address)]);
+  const [{ definition }, unseen] = [dag, unseenPulls(dag, address.taskId)];
   const { references = [], truncated: inputsIncomplete = false } = definition.get(address.taskId) ?? {};
   const inputs: TaskInput[] = references.map((reference) => ({ ...reference, rows: null, more: false }));
   if (!instance)
@@ -158,7 +136,8 @@ export async function taskDetail(context: Context, address: TaskAddress): Promis
       indexes: [],
       inputs,
       inputsIncomplete,
-      source: definedBy,
+      source: dag.source,
+      unseen,
       outputs: [],
       moreOutputs: false,
       rendered: null,
@@ -185,7 +164,8 @@ export async function taskDetail(context: Context, address: TaskAddress): Promis
     indexes,
     inputs,
     inputsIncomplete,
-    source: definedBy,
+    source: dag.source,
+    unseen,
     outputs: outputs.slice(0, MAX_OUTPUTS),
     moreOutputs: outputs.length > MAX_OUTPUTS,
     rendered: stored ? await renderedFields(context, address, stored) : null,

@@ -34,13 +34,11 @@ export function durationWords(start: string | null, end: string | null): string 
     : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
 }
 
-const NOT_RECORDED = "Airflow records no pulls, so a pull inside a Python function is not shown.";
-
 export const SOURCE_WORDS: Record<DefinitionSource, string> = {
-  ran: `Edges are read from the definition of the DAG version that ran. ${NOT_RECORDED}`,
-  mixed: `This run spans several versions of the DAG. Edges are read from the definition of the last that ran. ${NOT_RECORDED}`,
-  latest: `Edges are read from the DAG's latest definition, the only one kept for this run; it may have changed since. ${NOT_RECORDED}`,
-  api: "Edges are those of the DAG's latest version, and show only the order. Which argument takes which XCom needs --database-url.",
+  ran: `Edges are read from the definition and code of the DAG version that ran.`,
+  mixed: `This run spans several versions of the DAG. Edges are read from the definition and code of the last that ran.`,
+  latest: `Edges are read from the DAG's latest definition and code, the only ones kept for this run; they may have changed since.`,
+  api: "The order is that of the DAG's latest version. What each task takes is read from the DAG's file, where that spells it out.",
   missing:
     "Airflow holds no readable definition of this DAG, so there are no edges. `airflow dags reserialize` writes one.",
 };

@@ -3,22 +3,29 @@ import { JOBS } from "@/lib/decoding/jobs";
 import { runJob } from "@/lib/decoding/run-job";
 import { INLINE_BYTES, needsDecoding } from "@/lib/decoding/whole";
 import type { Context } from "@/lib/operations/operation";
+import { collect, take } from "@/lib/values/stream";
 import type { Value } from "@/lib/values/tree";
 import { unpackDecoded } from "@/lib/values/wire";
-import { valueStart } from "./whole-value";
+import type { OpenValue } from "./serve";
+import { findObject, openObject } from "./store/open";
 
-/** For looking inside a value on the server. Undefined for one that is over 256 KB, or damaged. */
+/**
+ * For looking inside a value on the server, as a task gets it: one in the object store is loaded.
+ * Undefined for one that is damaged, or over the limit.
+ */
 export async function maskedValue(
   { source, settings }: Context,
-  { id, key, bytes: size }: XcomRow,
+  { id, key, type, bytes: size }: XcomRow,
+  { limit = INLINE_BYTES, reveal = false } = {},
 ): Promise<Value | undefined> {
-  if (size > INLINE_BYTES) return undefined;
-  const bytes = await valueStart(source, id, INLINE_BYTES + 1);
-  if (bytes.length > INLINE_BYTES) return undefined;
-  const masking = { key, sensitiveNames: settings.sensitiveNames };
-  const packed = await (needsDecoding(bytes)
-    ? runJob("tree", () => ({ bytes }), masking)
-    : JOBS.tree({ bytes }, masking));
+  if (size > limit) return undefined;
+  const inRow: OpenValue = (atMost) => source.value(id, atMost);
+  const object = type === "str" && (await findObject(inRow, settings.xcomStore));
+  const bytes = await collect(take((object ? await openObject(object) : inRow)(limit + 1), limit + 1));
+  if (bytes.length > limit) return undefined;
+  const masking = reveal ? null : { key, sensitiveNames: settings.sensitiveNames };
+  const isHeavy = bytes.length > INLINE_BYTES || needsDecoding(bytes);
+  const packed = await (isHeavy ? runJob("tree", () => ({ bytes }), masking) : JOBS.tree({ bytes }, masking));
   const { value, problem } = unpackDecoded(Buffer.from(packed).toString());
   return problem ? undefined : value;
 }

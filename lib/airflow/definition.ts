@@ -1,4 +1,6 @@
+import { rememberedFor } from "../remembered";
 import type { Value } from "../values/tree";
+import type { TaskArguments } from "./arguments";
 import type { Reference } from "./models";
 
 export interface TaskDefinition {
@@ -6,6 +8,8 @@ export interface TaskDefinition {
   operator: string | null;
   downstream: string[];
   references: Reference[];
+  /** Absent for a task that calls no function, and where they are not known. */
+  arguments?: TaskArguments;
   /** Airflow cut a field short, so references may be missing. */
   truncated: boolean;
   /** False with `do_xcom_push=False`. */
@@ -23,6 +27,17 @@ export type DagDefinition = Map<string, TaskDefinition>;
 export const DEFINITION_SOURCES = ["ran", "mixed", "latest", "api", "missing"] as const;
 export type DefinitionSource = (typeof DEFINITION_SOURCES)[number];
 
+/** The file that defines a DAG. */
+export interface DagCode {
+  text: string;
+  /** Tells a DAG's versions apart. Airflow 3 makes a new one only when the tasks or their settings change. */
+  version?: string;
+  /** When Airflow last stored this text. Its API does not tell. */
+  storedAt?: string;
+}
+
+export const MAX_CODE_LENGTH = 500_000;
+
 export interface Param {
   name: string;
   /** Its default. An atom of type `arg_not_set` where it has none. */
@@ -32,12 +47,26 @@ export interface Param {
   schema: Value;
 }
 
-/** Whether `from` must end before `to` starts. */
-export function isUpstream(definition: DagDefinition, from: string, to: string): boolean {
-  const reached = new Set(definition.get(from)?.downstream);
-  for (const taskId of reached) {
-    if (taskId === to) return true;
+/** The tasks that start only once one of these has ended. */
+export function downstreamOf(definition: DagDefinition, taskIds: string[]): Set<string> {
+  const reached = new Set(taskIds.flatMap((taskId) => definition.get(taskId)?.downstream ?? []));
+  for (const taskId of reached)
     for (const next of definition.get(taskId)?.downstream ?? []) reached.add(next);
-  }
-  return false;
+  return reached;
+}
+
+/** Whether `from` must end before `to` starts. */
+export const isUpstream = (definition: DagDefinition, from: string, to: string) =>
+  rememberedFor(definition, from, () => downstreamOf(definition, [from])).has(to);
+
+/** The tasks that must end before this one starts, the nearest first. */
+export function upstreamOf(definition: DagDefinition, taskId: string, onlyNearest = false): string[] {
+  const before = new Map<string, string[]>();
+  for (const task of definition.values())
+    for (const next of task.downstream)
+      (before.get(next) ?? before.set(next, []).get(next))?.push(task.taskId);
+  const reached = new Set(before.get(taskId));
+  for (const one of onlyNearest ? [] : reached)
+    for (const earlier of before.get(one) ?? []) reached.add(earlier);
+  return [...reached];
 }

@@ -1,8 +1,11 @@
+/** Under which `TriggerDagRunOperator` pushes the id of the run that it started. */
+export const TRIGGER_KEY = "trigger_run_id";
+
 /** Keys that Airflow itself writes, to steer scheduling or its own interface. */
 export const INTERNAL_KEYS = [
   "skipmixin_key",
   "past_depends_met",
-  "trigger_run_id",
+  TRIGGER_KEY,
   "trigger_logical_date_iso",
   "trigger_execution_date_iso",
   "pipeline_inlets",

@@ -32,3 +32,6 @@ export function taskLink(site: AirflowSite, task: TaskRef, region?: RegionAddres
 export function regionQuery({ id, index }: RegionAddress): Record<string, string> {
   return { region_id: id, region_index: String(index) };
 }
+
+export const codeLink = ({ url }: AirflowSite, dagId: string) =>
+  `${url}/dags/${encodeURIComponent(dagId)}/code`;

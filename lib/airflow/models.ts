@@ -96,8 +96,11 @@ export type TaskSummary = z.output<typeof taskSummaryModel>;
 export const referenceModel = z.object({
   taskId: z.string().nullable().describe("Null when no task is named, or the name is worked out as it runs"),
   key: z.string().nullable().describe("Null for any key, or one that is worked out as it runs"),
-  via: z.enum(["argument", "template", "expand"]),
-  field: z.string(),
+  via: z.enum(["argument", "template", "expand", "code"]),
+  field: z.string().describe("For a call in code, the function that makes it"),
+  line: z.number().optional().describe("In the DAG's file"),
+  dagId: z.string().nullish().describe("Where it names another DAG. Null when that is worked out as it runs"),
+  isComputed: z.literal(true).optional().describe("Some of the call's arguments are worked out as it runs"),
   call: pullCallModel.optional().describe("The call, when all of its arguments are written out"),
   elsewhere: z.boolean().describe("It reads another DAG or run"),
   indexed: z

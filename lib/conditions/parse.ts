@@ -1,6 +1,7 @@
 /** Conditions on a value, spelled as in Python. They are only ever read, never evaluated as code. */
+
 import { AppError } from "../errors";
-import { unescaped } from "../pull/literals";
+import { unescaped } from "../python/escapes";
 import { clip } from "../text/text";
 import type { Value } from "../values/tree";
 import { atom, integer, isSequence, sequence } from "../values/tree";

@@ -6,7 +6,8 @@ import { isAppError } from "../errors";
 import { parseQuery } from "../operations/input";
 import { nearMisses } from "../text/near-miss";
 import { withParams } from "../url";
-import { callText, findPullCalls, parsePullCall } from "./call";
+import { findPullCalls, parsePullCall } from "./call";
+import { callText } from "./spell";
 
 const SEEDED = { seed: 5, numRuns: 500 };
 

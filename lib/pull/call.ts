@@ -1,24 +1,16 @@
 import type { PullCall } from "../airflow/pull-call";
 import { AppError } from "../errors";
-import { type Literal, readLiteral, splitItems, unescaped } from "./literals";
+import { unescaped } from "../python/escapes";
+import type { Argument } from "../python/syntax";
+import { bracketed, type Literal, readLiteral } from "./literals";
+import { ARGUMENT_NAMES } from "./spell";
 
 export const MAX_CALL_LENGTH = 8000;
-
-/** In the order in which a call is written. */
-export const ARGUMENT_NAMES = {
-  taskIds: "task_ids",
-  key: "key",
-  dagId: "dag_id",
-  runId: "run_id",
-  mapIndexes: "map_indexes",
-  includePriorDates: "include_prior_dates",
-  fallback: "default",
-} as const;
 
 const POSITIONAL = ["task_ids", "dag_id", "key", "include_prior_dates"];
 const OPENING = /\bxcom_pull\s*\(/g;
 /** An operator's own `xcom_pull` takes the context first. */
-const CONTEXT = /^(context\s*=\s*)?(context|ctx|kwargs)$/;
+const CONTEXT = /^(context|ctx|kwargs)$/;
 const CALLERS_OWN = /^(?:(?:\w+(?:\[.\w+.\])?\.)*(dag_id|run_id|map_index)|\w+\[.(run_id).\])$/;
 
 const isText = (value: Literal) => typeof value === "string";
@@ -72,20 +64,23 @@ export function readArguments(sources: [name: string, source: string][], ownInde
   return { call, unread };
 }
 
+/** From the arguments as they are written, by place or by name. */
+export function readGiven(given: Argument[], ownIndex?: number): Omit<Written, "rest"> {
+  const own = given.filter(
+    ({ name = "context", text }, at) => at > 0 || name !== "context" || !CONTEXT.test(text),
+  );
+  const sources = own.map(({ name, text }, at): [string, string] => [
+    name ?? POSITIONAL[at] ?? `at place ${at + 1}`,
+    text,
+  ]);
+  return { ...readArguments(sources, ownIndex), dagIdByPlace: !!own[1] && !own[1].name };
+}
+
 function readCall(afterOpening: string, ownIndex?: number): Written | undefined {
   const text = afterOpening.slice(0, MAX_CALL_LENGTH);
   // A call copied out of a string literal, or out of a repr, still has that string's escapes.
-  const split = splitItems(/^[^'")]*\\['"n]/.test(text) ? unescaped(text) : text);
-  if (!split) return undefined;
-  let dagIdByPlace = false;
-  const sources = split.items
-    .filter((item, at) => at > 0 || !CONTEXT.test(item))
-    .map((item, at): [string, string] => {
-      const [, name, source = item] = /^(\w+)\s*=\s*(.*)$/s.exec(item) ?? [];
-      dagIdByPlace ||= !name && POSITIONAL[at] === "dag_id";
-      return [name ?? POSITIONAL[at] ?? `at place ${at + 1}`, source];
-    });
-  return { ...readArguments(sources, ownIndex), rest: split.rest, dagIdByPlace };
+  const split = bracketed(/^[^'")]*\\['"n]/.test(text) ? unescaped(text) : text);
+  return split && { ...readGiven(split.given, ownIndex), rest: split.rest };
 }
 
 /** In Jinja, `.name` is a subscript too. */
@@ -95,10 +90,10 @@ function readSubscripts(after: string, inJinja: boolean): Pick<PullCall, "subscr
   for (;;) {
     const [dotted, name = ""] = (inJinja && /^\.(\w+)\b(?!\s*\()/.exec(rest)) || [];
     const bracket = /^[ \t]*\[/.exec(rest)?.[0];
-    const inner = bracket ? splitItems(rest.slice(bracket.length)) : undefined;
+    const inner = bracket ? bracketed(rest.slice(bracket.length), "[") : undefined;
     const literal = dotted
       ? (readLiteral(name) ?? name)
-      : inner?.items.length === 1 && readLiteral(inner.items[0] ?? "");
+      : inner?.given.length === 1 && readLiteral(inner.given[0]?.text ?? "");
     if (typeof literal !== "string" && typeof literal !== "number") break;
     subscripts.push(literal);
     rest = inner?.rest ?? rest.slice(dotted?.length);
@@ -135,18 +130,4 @@ export function parsePullCall(text: string, ownIndex?: number): PullCall {
     ...readSubscripts(read.rest, /\{[{%]/.test(text)),
     ...(byPlace && { dagIdByPlace: true }),
   };
-}
-
-export function literalText(value: Literal): string {
-  if (Array.isArray(value)) return `[${value.map(literalText).join(", ")}]`;
-  if (typeof value === "boolean") return value ? "True" : "False";
-  return value === null ? "None" : JSON.stringify(value);
-}
-
-export function callText(call: PullCall): string {
-  const written = Object.entries(ARGUMENT_NAMES).flatMap(([property, name]) => {
-    const value = call[property as keyof typeof ARGUMENT_NAMES];
-    return value === undefined ? [] : `${name}=${property === "fallback" ? value : literalText(value)}`;
-  });
-  return `ti.xcom_pull(${written.join(", ")})${(call.subscripts ?? []).map((step) => `[${literalText(step)}]`).join("")}`;
 }

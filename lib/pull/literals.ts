@@ -1,65 +1,58 @@
-/** As much of Python's and Jinja's syntax as the arguments of `xcom_pull` need. Nothing is evaluated. */
+/** The arguments of `xcom_pull`, as people write or paste them in Python or Jinja. */
+import { constantOf } from "../python/constants";
+import type { Argument } from "../python/syntax";
+import { argumentsOf, calledName, parseExpression, parsePython, type Syntax } from "../python/syntax";
+import type { Value } from "../values/tree";
+import { isSequence, sequence } from "../values/tree";
 
 export type Literal = string | number | boolean | null | Literal[];
 
 /** Word processors and chat programs curl quotes, and not always the right way. */
-const STRING = /'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[‘’][^‘’']*[‘’']|[“”„][^“”"]*[“”"]/s.source;
-const TOKEN = new RegExp(`${STRING}|#[^\\n]*|[^'"‘’“”„#,()[\\]{}]+|.`, "gs");
-const WHOLE_STRING = new RegExp(`^([ru]?)(${STRING})$`, "s");
-const ESCAPE = /\\(u[\da-fA-F]{4}|x[\da-fA-F]{2}|['"\\nrtbf])/g;
-const ESCAPED: Record<string, string> = { n: "\n", r: "\r", t: "\t", b: "\b", f: "\f" };
-const WORDS = new Map([
-  ["none", null],
-  ["null", null],
-  ["true", true],
-  ["false", false],
-]);
+const SPELLINGS = /'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|#[^\n]*|[‘’][^‘’']*[‘’']|[“”„][^“”"]*[“”"]|[−~]/gs;
 const MAX_RANGE = 1000;
 
-export const unescaped = (text: string) =>
-  text.replace(ESCAPE, (_, code: string) =>
-    code.length > 1 ? String.fromCharCode(Number.parseInt(code.slice(1), 16)) : (ESCAPED[code] ?? code),
+/** Python of the same length. Jinja joins text with `~`. */
+const asPython = (text: string) =>
+  text.replace(SPELLINGS, (part) => {
+    const quote = /^[‘’]/.test(part) ? "'" : /^[“”„]/.test(part) && '"';
+    return quote ? quote + part.slice(1, -1) + quote : ({ "−": "-", "~": "+" }[part] ?? part);
+  });
+
+/** The arguments in a text that follows an opening bracket, and what follows them. Undefined if it never closes. */
+export function bracketed(
+  text: string,
+  bracket: "(" | "[" = "(",
+): { given: Argument[]; rest: string } | undefined {
+  const start = bracket === "(" ? "f(" : "[";
+  const [list] = parsePython(start + asPython(text)).descendants(
+    bracket === "(" ? "ArgList" : "ArrayExpression",
   );
-
-/** The comma-separated parts of a text that follows an opening bracket. Undefined if the bracket never closes. */
-export function splitItems(text: string): { items: string[]; rest: string } | undefined {
-  const items: string[] = [];
-  let item = "";
-  let depth = 0;
-  for (const { 0: token, index } of text.matchAll(TOKEN)) {
-    if (token.startsWith("#")) continue;
-    if (/^[([{]$/.test(token)) depth++;
-    if (/^[)\]}]$/.test(token)) depth--;
-    if (depth < 0)
-      return { items: item.trim() ? [...items, item.trim()] : items, rest: text.slice(index + 1) };
-    if (depth === 0 && token === ",") {
-      items.push(item.trim());
-      item = "";
-    } else item += token;
-  }
-  return undefined;
+  if (list?.from !== start.length - 1) return undefined;
+  const given =
+    bracket === "(" ? argumentsOf(list.parent) : list.items?.map((parts) => ({ text: list.span(parts) }));
+  return given && { given, rest: text.slice(list.to - start.length) };
 }
 
-function range(bounds: string): number[] | undefined {
-  const [first = 0, second] = bounds.split(",").map(Number);
-  const [from, to] = second === undefined ? [0, first] : [first, second];
-  return to - from > MAX_RANGE ? undefined : Array.from({ length: to - from }, (_, at) => from + at);
+function range(call: Syntax): Value | undefined {
+  const bounds =
+    calledName(call) === "range" ? (argumentsOf(call) ?? []).map(({ value }) => constantOf(value)) : [];
+  const [from, to] = bounds.length === 1 ? [0, ...bounds] : bounds;
+  if (typeof from !== "number" || typeof to !== "number" || bounds.length > 2 || to - from > MAX_RANGE)
+    return undefined;
+  return sequence(
+    "list",
+    Array.from({ length: to - from }, (_, at) => from + at),
+  );
 }
 
-/** Undefined for anything whose value only the running task knows. Lists do not nest. */
-export function readLiteral(text: string, inList = false): Literal | undefined {
-  if (WORDS.has(text.toLowerCase())) return WORDS.get(text.toLowerCase());
-  if (/^[-−]?\s*\d{1,9}$/.test(text)) return Number(text.replace("−", "-").replace(/\s/g, "")) || 0;
-  const [, prefix, quoted] = WHOLE_STRING.exec(text) ?? [];
-  if (quoted) return prefix === "r" ? quoted.slice(1, -1) : unescaped(quoted.slice(1, -1));
-  if (inList) return undefined;
+/** Undefined for anything else. Lists do not nest. */
+export function asLiteral(value: Value): Literal | undefined {
+  const isPlain = (item: Value) => item === null || typeof item !== "object";
+  if (isSequence(value)) return value.items.every(isPlain) ? (value.items as Literal[]) : undefined;
+  return isPlain(value) ? (value as Literal) : undefined;
+}
 
-  const [, bounds] = /^range\(\s*(\d{1,9}\s*(?:,\s*\d{1,9}\s*)?)\)$/.exec(text) ?? [];
-  if (bounds) return range(bounds);
-  const list = /^[([]/.test(text) ? splitItems(text.slice(1)) : undefined;
-  if (!list || list.rest) return undefined;
-  const items = list.items.map((item) => readLiteral(item, true));
-  if (!items.every((item) => item !== undefined)) return undefined;
-  // Without a comma, round brackets make no tuple.
-  return text.startsWith("(") && items.length === 1 && !/,\s*\)$/.test(text) ? items[0] : items;
+/** Undefined for anything whose value only the running task knows. */
+export function readLiteral(text: string): Literal | undefined {
+  return asLiteral(constantOf(parseExpression(asPython(text)), range));
 }

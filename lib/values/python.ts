@@ -66,7 +66,13 @@ function atomLiteral(value: Atom): string {
 }
 
 function brackets(container: Container): [string, string] {
-  if (container.kind === "frame") return ["pandas.DataFrame([", "])"];
+  if (container.kind === "frame") {
+    const columns =
+      container.items.length > 0
+        ? ""
+        : `, columns=[${container.columns.map(({ name }) => quote(name)).join(", ")}]`;
+    return ["pandas.DataFrame([", `]${columns})`];
+  }
   if (container.kind !== "call") return pythonBrackets(container);
   if (container.className === "numpy.array") return ["numpy.array(", ")"];
   // Pasting must not run what a stored value names, so the call is written as data.

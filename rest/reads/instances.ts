@@ -144,8 +144,7 @@ export async function instancesOf(
 }
 
 /** On Airflow 3 the lowest map indexes come first, so a list that is cut still has every task. */
-export const instancesInRun = (calls: Calls, run: RunRef, limit = MAX_INSTANCES) =>
-  listed(calls, run, {}, Math.min(limit, MAX_INSTANCES));
+export const instancesInRun = (calls: Calls, run: RunRef) => listed(calls, run, {}, MAX_INSTANCES);
 
 export async function loopsOf(calls: Calls, run: RunRef): Promise<Map<string, string>> {
   if (!(await calls.since("3.4"))) return new Map();
@@ -161,9 +160,11 @@ const byStart = (a: TaskState, b: TaskState) =>
   a.mapIndex - b.mapIndex;
 
 export async function listTasks(calls: Calls, run: RunRef, query: TaskQuery): Promise<TaskState[]> {
-  const { taskId, indexes: range, iteration, limit } = query;
+  const { taskId, indexes: range, iteration, state, limit } = query;
   if (taskId === undefined)
-    return (await instancesInRun(calls, run, limit)).items.map(({ task }) => task).sort(byStart);
+    return (await listed(calls, run, { state }, Math.min(limit, MAX_INSTANCES))).items
+      .map(({ task }) => task)
+      .sort(byStart);
   const indexes = range && Array.from({ length: range[1] - range[0] + 1 }, (_, at) => range[0] + at);
   return (await instancesOf(calls, run, taskId, indexes, limit))
     .map(({ task }) => task)

@@ -21,6 +21,7 @@ import {
   exact,
   instant,
   isAddressable,
+  listOf,
   NO_ITEMS,
   orNull,
   PAGE_SIZE,
@@ -38,7 +39,7 @@ const numberOf = (runId: string, queued: string) =>
   Math.floor(Date.parse(queued) / 1000) * 2 ** 20 +
   (createHash("sha1").update(runId).digest().readUInt32BE() >>> 12);
 
-const runEntry = entry({
+export const runEntry = entry({
   dag_id: z.string(),
   dag_run_id: z.string(),
   state: z.string(),
@@ -53,6 +54,7 @@ const runEntry = entry({
   data_interval_start: orNull(instant),
   data_interval_end: orNull(instant),
   conf: exact,
+  dag_versions: listOf(entry({ version_number: z.number() })).optional(),
 }).transform((given) => {
   const runAfter = given.run_after ?? given.logical_date ?? "";
   const run: Run = {
@@ -71,6 +73,9 @@ const runEntry = entry({
   return {
     run,
     conf: given.conf,
+    queuedAt: given.queued_at,
+    mayBeTriggered: given.run_after ? given.triggered_by === "operator" : given.run_type === "manual",
+    version: given.dag_versions?.map((one) => one.version_number).sort((a, b) => b - a)[0],
     intervalStart: given.data_interval_start,
     intervalEnd: given.data_interval_end,
   };

@@ -4,6 +4,7 @@ import type { TaskState, TaskSummary } from "@/lib/airflow/models";
 import { KEY_PREVIEW_LENGTH, KEYS_PER_TASK, RANGES_PER_TASK, urgency } from "@/lib/airflow/run";
 import type { RunRef } from "@/lib/airflow/xcom";
 import { RETURN_KEY } from "@/lib/airflow/xcom";
+import { groupsOf } from "@/lib/groups";
 import type { Source } from "@/lib/source";
 import { compare } from "@/lib/text/compare";
 import type { Calls } from "./calls";
@@ -14,13 +15,6 @@ import { rowsOf } from "./rows";
 
 const MAX_XCOMS = 2000;
 const MAX_PREVIEWS = 100;
-
-function groupsOf<T, Name>(items: T[], nameOf: (item: T) => Name): Map<Name, T[]> {
-  const groups = new Map<Name, T[]>();
-  for (const item of items)
-    (groups.get(nameOf(item)) ?? groups.set(nameOf(item), []).get(nameOf(item)))?.push(item);
-  return groups;
-}
 
 function gapsOf(held: Entry[], lastIndex: number): [number, number][] {
   const edges = [-1, ...held.map(({ mapIndex }) => mapIndex).sort((a, b) => a - b), lastIndex + 1];

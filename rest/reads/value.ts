@@ -18,7 +18,7 @@ const TIMEOUT_MS = 120_000;
 /** Holds all that comes before the value. */
 const FIRST_BYTES = 64 * 1024;
 
-export interface OpenedValue {
+interface OpenedValue {
   entry: Entry;
   /** Its length, going by how the start compares with the length of the whole answer. */
   estimatedBytes: number;
@@ -62,11 +62,7 @@ async function* bodyOf(response: Response): Chunks {
   }
 }
 
-export async function openValue(
-  calls: Calls,
-  address: Address,
-  streamed: "start" | "whole",
-): Promise<OpenedValue> {
+async function openValue(calls: Calls, address: Address, streamed: "start" | "whole"): Promise<OpenedValue> {
   const response = await respond(calls, address, streamed);
   const { head, chunks } = await peek(bodyOf(response), FIRST_BYTES);
   const offset = valueOffset(head) ?? 0;

@@ -7,7 +7,7 @@ import { rowsOf } from "../support/listing";
 export function fieldsContract(): void {
   test("a condition finds a field, a key's value and a long integer, and never a secret", async () => {
     const keysWhere = async (where: string, dag: string) =>
-      (await rowsOf({ where, dag })).map(({ key }) => key);
+      (await rowsOf({ where, dag, run_has: "11-01" })).map(({ key }) => key);
     expect(await keysWhere("highest > 32", "fan_out")).toEqual(["highest", "return_value"]);
     expect(await keysWhere("9007199254740993 in ids", "awkward_values")).toEqual(["big_int_nested"]);
     expect(await keysWhere("9007199254740992 in ids", "awkward_values")).toEqual([]);

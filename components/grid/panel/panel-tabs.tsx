@@ -6,6 +6,7 @@ import { Loading } from "@/components/ui/notice";
 import { Tabs } from "@/components/ui/tabs";
 import { useAddress } from "@/components/ui/use-address";
 import { ValueView } from "@/components/value/value-view";
+import { Readers } from "@/components/xcom/readers";
 import type { XcomRow } from "@/lib/airflow/models";
 
 const HistoryTab = dynamic(
@@ -19,6 +20,7 @@ const TABS = [
   { id: "value", label: "Value" },
   { id: "log", label: "Log" },
   { id: "history", label: "History" },
+  { id: "readers", label: "Readers" },
 ] as const;
 
 export function PanelTabs({ row }: { row: XcomRow }) {
@@ -37,6 +39,11 @@ export function PanelTabs({ row }: { row: XcomRow }) {
       >
         {tab.id === "value" && <ValueView row={row} find={url.get("q")?.trim()} />}
         {tab.id === "history" && <HistoryTab row={row} />}
+        {tab.id === "readers" && (
+          <div className="overflow-auto p-3">
+            <Readers row={row} />
+          </div>
+        )}
         {tab.id === "log" && <LazyLogView task={row} attemptId={row.attemptId} />}
       </div>
     </>

@@ -2,7 +2,8 @@ import { runScript } from "../command";
 import { type AirflowHome, createHome, ENGINES, type HomeOptions } from "../home";
 import { parseVersion, VERSIONS } from "../install";
 import { saveDemoDefinitions } from "./demo-definitions";
-import { FIXTURE_NAMES, type FixtureName } from "./fixtures";
+import { playFailures } from "./failures";
+import { FAILURE_FIXTURES, FIXTURE_NAMES, type FixtureName } from "./fixtures";
 import { recordPulls } from "./pulls";
 import { saveFixture } from "./save";
 import { playNewInstall, playUpgrade, testDags } from "./scenario";
@@ -29,6 +30,13 @@ function fixture(name: FixtureName): Recording {
 
 const RECORDINGS: Recording[] = [
   ...FIXTURE_NAMES.map(fixture),
+  ...FAILURE_FIXTURES.map((name) => ({
+    name,
+    version: parseVersion(name.slice(0, name.indexOf("-"))),
+    extraDags: ["planted", "planted_code"],
+    env: { AIRFLOW__CORE__MIN_SERIALIZED_DAG_UPDATE_INTERVAL: "0" },
+    record: (airflow: AirflowHome) => playFailures(airflow).then(() => saveFixture(name, airflow)),
+  })),
   ...VERSIONS.map((version) => {
     const name = version.replace(/\.\d+$/, "-pulls");
     return { name, version, extraDags: ["pull_calls"], record: recordPulls };

@@ -2,18 +2,18 @@ import { readdirSync, readFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
 import { fixturePath } from "@/test/support/fixtures";
-import { FIXTURE_NAMES, readExpected } from "./fixtures";
+import { FAILURE_FIXTURES, FIXTURE_NAMES, readExpected } from "./fixtures";
 
 const FIRST_RUN = "manual__2026-11-01T00:00:00+00:00";
 /** The harness's temporary folders, its installs, and anyone's home but the container image's. */
 const MACHINE_PATH = /xcom-(airflow|postgres|mysql)-|\.airflow\/\d|\/(root|Users)\/|\/home\/(?!airflow\/)/;
 
-describe.each(FIXTURE_NAMES)("the recording %s", (name) => {
-  const unpacked = (file: string) => {
-    const content = readFileSync(fixturePath(name, file));
-    return (file.endsWith(".gz") ? gunzipSync(content) : content).toString();
-  };
+function unpacked(name: string, file: string): string {
+  const content = readFileSync(fixturePath(name, file));
+  return (file.endsWith(".gz") ? gunzipSync(content) : content).toString();
+}
 
+describe.each(FIXTURE_NAMES)("the recording %s", (name) => {
   it("holds what the examples promise", () => {
     const xcoms = readExpected(name).xcoms.filter((xcom) => xcom.runId === FIRST_RUN);
     const pushedBy = (taskId: string) => xcoms.filter((xcom) => xcom.taskId === taskId);
@@ -26,7 +26,7 @@ describe.each(FIXTURE_NAMES)("the recording %s", (name) => {
     expect(pushedBy("check").map((xcom) => xcom.mapIndex)).toEqual([0, 2]);
     expect(pushedBy("push_dataframe")).toMatchObject([{ type: "DataFrame" }]);
 
-    const logs = unpacked("logs.tar.gz");
+    const logs = unpacked(name, "logs.tar.gz");
     for (const line of [
       "Data yang diteruskan: [26, 27, 25, 28, 27]",
       "Received as an argument: DATA-FROM-UPSTREAM",
@@ -40,10 +40,9 @@ describe.each(FIXTURE_NAMES)("the recording %s", (name) => {
       expect(logs.includes(line), line).toBe(true);
     }
   });
+});
 
-  it("names no path of the machine that made it", () => {
-    for (const file of readdirSync(fixturePath(name, "."))) {
-      expect(MACHINE_PATH.exec(unpacked(file))?.[0], file).toBeUndefined();
-    }
-  });
+it.each([...FIXTURE_NAMES, ...FAILURE_FIXTURES])("%s names no path of the machine that made it", (name) => {
+  for (const file of readdirSync(fixturePath(name, ".")))
+    expect(MACHINE_PATH.exec(unpacked(name, file))?.[0], file).toBeUndefined();
 });

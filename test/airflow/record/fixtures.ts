@@ -48,3 +48,6 @@ export interface Expected {
 
 export const readExpected = (name: FixtureName): Expected =>
   JSON.parse(readFileSync(fixturePath(name, "expected.json"), "utf8"));
+
+/** Of the DAGs in `planted.py` and `planted_code.py`. */
+export const FAILURE_FIXTURES = ["2.11-failures-postgres", "3.4-failures-postgres"];

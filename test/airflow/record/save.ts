@@ -6,7 +6,7 @@ import Database from "libsql";
 import { fixturePath } from "@/test/support/fixtures";
 import { ROOT, run } from "@/test/support/servers/process";
 import type { AirflowHome } from "../home";
-import type { Expected, FixtureName } from "./fixtures";
+import type { Expected } from "./fixtures";
 import { STORE_FOLDER, storeSettings } from "./scenario";
 
 export type Scrub = (text: string) => string;
@@ -83,7 +83,7 @@ function formatExpectations({ xcoms, ...head }: Expected): string {
   return `${JSON.stringify(head).slice(0, -1)},"xcoms":[\n${lines}\n]}\n`;
 }
 
-export async function saveFixture(name: FixtureName, airflow: AirflowHome): Promise<void> {
+export async function saveFixture(name: string, airflow: AirflowHome): Promise<void> {
   const scrub = await scrubber(airflow);
   await airflow.python("finish_database.py");
   const expected = await readExpectations(airflow);
