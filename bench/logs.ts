@@ -7,7 +7,7 @@ import { logParams } from "@/lib/links";
 import { withParams } from "@/lib/url";
 import { browserOptions } from "@/test/support/browser";
 import { startOnFixture } from "@/test/support/test";
-import { duration, inTurn, ratio, timed, withSpread } from "./measure";
+import { duration, inTurn, ratio, request, table, timed, untilShown, withSpread } from "./measure";
 
 const REPEATS = 15;
 const LAST_LINE = "the last line";
@@ -19,17 +19,23 @@ const browser = await chromium.launch(browserOptions.launchOptions);
 const get = async <T>(path: string): Promise<T> => (await fetch(product.url + path)).json();
 
 /** Replaces a recorded task's log with one of about this size. */
-async function writeLog(taskId: string, bytes: number): Promise<string> {
+async function writeLog(
+  taskId: string,
+  bytes: number,
+  runId = "manual__2026-11-01T00:00:00+00:00",
+): Promise<string> {
   const query = withParams(
     "",
     logParams({
       dagId: "dag_xcom",
-      runId: "manual__2026-11-01T00:00:00+00:00",
+      runId,
       taskId,
       mapIndex: -1,
     }),
   ).slice(1);
-  const file = await open((await get<LogPage>(`/api/logs?${query}`)).source?.location ?? "", "w");
+  const location = (await get<LogPage>(`/api/logs?${query}`)).source?.location ?? "";
+  const recorded = await readFile(location);
+  const file = await open(location, "w");
   await file.write(record("a needle"));
   for (let written = 0, row = 0; written < bytes; ) {
     const lines = Array.from({ length: bytes < 1e6 ? 70 : 7000 }, () =>
@@ -37,6 +43,7 @@ async function writeLog(taskId: string, bytes: number): Promise<string> {
     );
     written += (await file.write(lines.join(""))).bytesWritten;
   }
+  await file.write(recorded);
   await file.write(record(LAST_LINE));
   await file.close();
   return query;
@@ -60,7 +67,7 @@ async function report(name: string, work: () => Promise<unknown>) {
 }
 
 try {
-  const queries = [await writeLog("baca_sensor", 10_000), await writeLog("ringkas", 1e9)];
+  const queries = [await writeLog("baca_sensor", 10_000), await writeLog("ringkas", 1e9, "empty_list")];
   const large = queries[1];
   await compare("API", queries, (query) => get(`/api/logs?${query}`));
   const page = await browser.newPage({ viewport: browserOptions.viewport });
@@ -68,6 +75,17 @@ try {
     await page.goto(`${product.url}/logs?${query}`, { waitUntil: "commit" });
     await page.waitForFunction((text) => document.body?.textContent?.includes(text), LAST_LINE);
   });
+
+  const [failed, row] = [
+    "dag=dag_xcom&run=empty_list",
+    table("A failure at the end of 1 GB", "Work", "Median"),
+  ];
+  const explaining = {
+    API: request(`${product.url}/api/failure?${failed}`),
+    Page: untilShown(page, `${product.url}/run?${failed}`, "article", 1, "ZeroDivisionError"),
+  };
+  for (const [name, trial] of Object.entries(explaining))
+    row(name, ...(await inTurn([trial], REPEATS)).map(withSpread));
 
   await report("Search", async () => {
     let found = 0;

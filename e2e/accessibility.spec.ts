@@ -30,6 +30,14 @@ async function screens(
     ["add", "/?key=hello", /^Add/],
     ["trigger", withParams("/", run), "Run again with this conf"],
     ["runs", "/runs"],
+    [
+      "failure",
+      withParams("/run", {
+        dag: "daily_orders",
+        run: `manual__${new Date().toISOString().slice(0, 10)}T00:00:00+00:00`,
+      }),
+    ],
+    ["open", "/open?url=x"],
     ["dag", "/dag?dag=daily_orders"],
     ["run", withParams("/run", { ...run, task: "publish" })],
     ["pull", withParams("/pull", { ...run, task: "publish", key: "count" })],

@@ -18,7 +18,7 @@ import {
 } from "../fields";
 import type { Db } from "../read";
 import { dagRun } from "../schema/airflow";
-import { assetTables } from "../schema/assets";
+import * as assets from "../schema/assets";
 import { isRun } from "./facts";
 import { xcomsOfRuns } from "./xcoms";
 
@@ -29,7 +29,7 @@ const MAX_TRIGGERS = 500;
 const MAX_EXTRA_BYTES = 16 * 1024;
 
 export async function selectAssetEvents(db: Db, run: Run, which: "received" | "sent"): Promise<AssetEvent[]> {
-  const { asset, event, link } = assetTables(db.layout.name === "2.x" ? "dataset" : "asset");
+  const { asset, event, link } = db.layout.name === "2.x" ? assets.datasets : assets;
   const pk = integer(run.runNumber);
   const chosen =
     which === "received"

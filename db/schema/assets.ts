@@ -2,7 +2,7 @@ import { integer, pgTable, text } from "drizzle-orm/pg-core";
 import { identifier, instant, jsonText } from "./columns";
 
 /** Airflow 2 calls an asset a dataset. */
-export function assetTables(noun: "asset" | "dataset") {
+function assetTables(noun: "asset" | "dataset") {
   return {
     asset: pgTable(noun, { id: integer("id"), uri: text("uri") }),
     event: pgTable(`${noun}_event`, {
@@ -17,3 +17,7 @@ export function assetTables(noun: "asset" | "dataset") {
     link: pgTable(`dagrun_${noun}_event`, { runPk: integer("dag_run_id"), eventId: integer("event_id") }),
   };
 }
+
+export const datasets = assetTables("dataset");
+/** Each by its own name, which is how the demo's tables are generated. */
+export const { asset, event, link } = assetTables("asset");

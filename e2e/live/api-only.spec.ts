@@ -26,7 +26,7 @@ test("with only Airflow's address: trigger, values, log and graph, and nothing s
 
   const task = { dag: "dag_xcom", run: "api_only", task: "ringkas" };
   await page.goto(withParams(`${live.apiOnlyUrl}/run`, task));
-  await expect(page.getByText("Which argument takes which XCom needs --database-url.").first()).toBeVisible();
+  await expect(page.getByRole("region", { name: "Inputs" })).toContainText("from baca_sensor, an argument");
   await page.goto(`${live.apiOnlyUrl}/storage`);
   await expect(page.getByText("That needs --database-url.")).toBeVisible();
 

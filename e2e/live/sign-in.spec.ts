@@ -115,6 +115,18 @@ test("fewer rights never unmask, and show no more than Airflow does", async ({ f
   expect(await renderedFor("no_runs")).toBeFalsy();
 });
 
+test("a DAG's code is read only for those to whom Airflow shows it", async ({ fab }) => {
+  const path = "/api/readers?dag=price_tracking&task=process_data";
+  expect((await json(fab, "everything", path)).readers).toMatchObject([
+    { taskId: "saving_data", via: "code" },
+  ]);
+  expect(await json(fab, "no_xcoms", path)).toMatchObject({
+    readers: [],
+    complete: false,
+    unseen: expect.arrayContaining([expect.stringContaining("DAG Code")]),
+  });
+});
+
 test("the database's host and the log folder are for those who may read every DAG", async ({ fab }) => {
   for (const place of [new URL(fab.airflow.databaseUrl).host, fab.airflow.logsDir]) {
     expect((await ask(fab, "everything", "/status")).text).toContain(place);

@@ -73,7 +73,11 @@ function fromException(record: LogLine, before: LogLine[]): Ending | undefined {
   const [raised, ...causes] = readExceptions(stripAnsi(record.message).slice(FAILED.length));
   if (!raised) return undefined;
   const [, exitCode] = /non-zero exit (?:code|status) (-?\d+)/.exec(raised.message) ?? [];
-  const printed = exitCode ? printedIn(before).slice(-PRINTED_LINES) : [];
+  const printed = exitCode
+    ? printedIn(before)
+        .filter((line) => !line.startsWith("Command exited with return code"))
+        .slice(-PRINTED_LINES)
+    : [];
   // A command that is Python itself prints its own traceback.
   const start = printed.lastIndexOf(TRACEBACK);
   if (start >= 0) causes.push(...readExceptions(printed.slice(start).join("\n")));

@@ -5,6 +5,7 @@ import { recordedHome, recordingOf } from "../live/recorded";
 import { VERSION } from "../live/version";
 import { configure, disconnect } from "../support/context";
 import { acrossRunsContract } from "./across-runs";
+import { codeContract } from "./code";
 import { fieldsContract } from "./fields";
 import { listingContract } from "./listing";
 import { logsContract } from "./logs";
@@ -50,6 +51,7 @@ describe(`the API of Airflow ${VERSION}`, () => {
   pullContract(name, "api");
   acrossRunsContract(name);
   fieldsContract();
+  codeContract();
   logsContract(name);
   managedContract(() => airflow);
 });

@@ -51,7 +51,7 @@ const DIFFERENCES: [why: string, fieldsOf: (one: Json) => string[] | false][] = 
       ],
   ],
   ["a list of runs has no counts", (one) => "runType" in one && ["xcoms"]],
-  ["which argument takes which XCom is not known", () => ["labels", "inputs"]],
+  ["what a task takes is known only where its file spells that out", () => ["labels", "inputs", "unseen"]],
   [
     "a task without templated fields has none, not an empty list",
     (one) => JSON.stringify(one.rendered ?? []) === "[]" && ["rendered"],

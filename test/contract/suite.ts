@@ -3,6 +3,7 @@ import type { FixtureName } from "../airflow/record/fixtures";
 import { withFixture } from "../support/in-process";
 import type { DatabaseServer } from "../support/servers/process";
 import { acrossRunsContract } from "./across-runs";
+import { codeContract } from "./code";
 import { fieldsContract } from "./fields";
 import { listingContract } from "./listing";
 import { logsContract } from "./logs";
@@ -24,6 +25,7 @@ export function contractSuite(name: FixtureName, server?: () => DatabaseServer):
     acrossRunsContract(name);
     logsContract(name);
     fieldsContract();
+    codeContract();
     storageContract();
   });
 }

@@ -4,6 +4,8 @@ import { join } from "node:path";
 import { sql } from "drizzle-orm";
 import postgres from "postgres";
 import { expect, onTestFinished, test } from "vitest";
+import { runFailure } from "@/features/failure/operations";
+import { listRuns, runFlow, xcomReaders } from "@/features/run/operations";
 import { xcomRow } from "@/features/value/operations";
 import { call, configure, context, read } from "../support/context";
 import { execute, loadDump, openFixture } from "../support/fixtures";
@@ -48,6 +50,31 @@ test("needs only SELECT, and takes SQLAlchemy's spellings", async () => {
     databaseUrl: `${login}@localhost:${port}${pathname}?connect_timeout=10&keepalives=1`,
   });
   await expectReadable({ databaseUrl: `${login}@${pathname}?host=${server().socket}&port=${port}` });
+});
+
+test("a role without the tables of code and assets is told which to add, and gets the rest", async () => {
+  const planted = await openFixture("3.4-failures-postgres", server());
+  onTestFinished(planted.close);
+  await execute(
+    planted.databaseUrl,
+    `create role earlier login password 'made-up'; grant select on all tables in schema public to earlier;
+     revoke select on dag_code, asset, asset_event, dagrun_asset_event from earlier`,
+  );
+  configure({
+    ...planted,
+    databaseUrl: withPart(planted.databaseUrl, { username: "earlier", password: "made-up" }),
+  });
+  const { tasks } = await call(runFailure, { dag: "planted_conf" });
+  expect(tasks).toMatchObject([{ exception: { type: "ValueError" }, suspects: [{ kind: "conf" }] }]);
+  expect(await call(xcomReaders, { dag: "planted_data", task: "extract", key: "stats" })).toMatchObject({
+    readers: [{ via: "argument" }],
+    complete: false,
+  });
+  const [run] = (await call(listRuns, { dag: "planted_listener" })).rows;
+  expect(await call(runFlow, { dag: run?.dagId, run: run?.runId })).toMatchObject({
+    codeUnseen: expect.stringContaining("grant select on dag_code"),
+    originsUnseen: expect.stringContaining("grant select on asset, asset_event, dagrun_asset_event"),
+  });
 });
 
 test("follows sslmode", async () => {

@@ -16,7 +16,7 @@ const WRITER = [
 
 /** Each is named for how it stands to `dag_xcom`. */
 const USERS = {
-  everything: [...READER, ...read("DAGs")],
+  everything: [...READER, ...read("DAGs", "DAG Code")],
   insider: [...READER, ...WRITER, ...read("DAG:dag_xcom"), ["can_edit", "DAG:dag_xcom"]],
   // Airflow 2 lists a DAG to someone who may edit it but not read it.
   outsider: [...READER, ...WRITER, ...read("DAG:fan_out"), ["can_edit", "DAG:payload_sizes"]],

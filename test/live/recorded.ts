@@ -9,11 +9,14 @@ export const recordingOf = (version: AirflowVersion) =>
   `${version.replace(/\.\d+$/, "")}-postgres` as FixtureName;
 
 /** A home that holds a recorded database and its logs. Nothing is scheduled in it. */
-export async function recordedHome(options: HomeOptions & { version: AirflowVersion }): Promise<AirflowHome> {
+export async function recordedHome(
+  options: HomeOptions & { version: AirflowVersion },
+  name: string = recordingOf(options.version),
+): Promise<AirflowHome> {
   const airflow = await createHome(options);
   try {
-    await loadDump(recordingOf(options.version), airflow.databaseUrl);
-    await unpackLogs(recordingOf(options.version), airflow.home);
+    await loadDump(name, airflow.databaseUrl);
+    await unpackLogs(name, airflow.home);
     return airflow;
   } catch (error) {
     await airflow.stop();

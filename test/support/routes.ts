@@ -82,7 +82,7 @@ export function visits({ id, otherId }: Xcoms): Record<string, Visit> {
     "GET /api/run/flow": run,
     "GET /api/run/graph": run,
     "GET /api/run/related": { query: RUN, shows: /origins/ },
-    "GET /api/readers": { query: { ...RUN, task: "baca_sensor" }, shows: /"certainty"/ },
+    "GET /api/readers": { query: { ...RUN, task: "baca_sensor" }, shows: /"readers"/ },
     "GET /api/failure": { needs: "logs", query: { dag: RUN.dag }, shows: /ZeroDivisionError/ },
     "GET /api/inputs": { needs: "xcoms", query: TASK, shows: /26, 27/ },
     "GET /open": {},
