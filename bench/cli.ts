@@ -8,6 +8,7 @@ import { startMysql } from "@/test/support/servers/mysql";
 import { startPostgres } from "@/test/support/servers/postgres";
 import { startRival } from "./airflow";
 import { benchApiOnly } from "./api-only";
+import { benchCommands } from "./commands";
 import { benchCrowd } from "./crowd";
 import { benchDetector, benchFields } from "./fields";
 import { benchGrowth } from "./growth";
@@ -15,7 +16,7 @@ import { benchScans } from "./scans";
 import { type Site, startSite } from "./site";
 import { benchVersus } from "./versus";
 
-const PARTS = ["growth", "scans", "airflow", "api", "crowd", "fields", "drift"] as const;
+const PARTS = ["growth", "scans", "airflow", "api", "crowd", "fields", "commands", "drift"] as const;
 const list = <T extends z.ZodType>(item: T) => z.preprocess((text) => String(text).split(","), z.array(item));
 const schema = z.object({
   fixture: z.enum(FIXTURE_NAMES).default("3.4-postgres"),
@@ -31,7 +32,7 @@ const { values } = parseArgs({
 });
 const { fixture, shape, sizes, parts, rounds, server: givenServer } = schema.parse(values);
 const needsAirflow = parts.some((part) => ["airflow", "api", "crowd"].includes(part));
-if (fixture !== "3.4-postgres" && needsAirflow) {
+if (fixture !== "3.4-postgres" && (needsAirflow || parts.includes("commands"))) {
   throw new Error(
     "The newest Airflow runs on --fixture 3.4-postgres only. For another, pass --parts growth,scans.",
   );
@@ -67,6 +68,7 @@ try {
     }
   }
   for (const site of parts.includes("fields") ? sites : []) await benchFields(site, browser, rounds);
+  for (const site of parts.includes("commands") ? sites : []) await benchCommands(site, rounds);
   if (parts.includes("drift")) benchDetector();
 } finally {
   await browser.close();

@@ -2,41 +2,51 @@
 import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
 import { AppError, toAppError } from "@/lib/errors";
-import { OPERATOR } from "@/lib/viewer";
 import manifest from "../package.json" with { type: "json" };
-import { copyExamples } from "./copy-examples";
-import { HELP, parseCommandLine } from "./options";
-import { openData, serve } from "./serve";
-import type { Setup } from "./settings";
+import { COMMANDS, commandHelp, HELP, noSuchCommand } from "./commands";
+import { emit, say } from "./commands/terminal";
+import { firstWord, parseCommandLine, withoutServing } from "./options";
 import { resolveSettings } from "./settings";
 
 process.env.XCOM_BROWSER_PACKAGE_ROOT = dirname(dirname(fileURLToPath(import.meta.url)));
 
-async function check(settings: Setup): Promise<void> {
-  const [{ findings }, assembly] = await openData(settings, () => import("@/features/status/findings"));
-  const found = await findings(assembly.contextFor(OPERATOR));
-  await assembly.close();
-  for (const { state, subject, detail } of found)
-    console.log(`${state.padEnd(8)}${subject.padEnd(12)}${detail}`);
-  if (found.some(({ state }) => state === "failed")) process.exitCode = 1;
-}
+/** For these, 1 is a failure. For the others it is a finding, and 2 a failure. */
+const FAILS_WITH_1 = [undefined, "check", "examples"];
 
-async function main(): Promise<void> {
-  const { options, words, help, version } = parseCommandLine(process.argv.slice(2), process.env);
-  const [command, folder] = words;
-  if (help) return console.log(HELP);
-  if (version) return console.log(manifest.version);
-  if (command === undefined) return serve(resolveSettings(options, process.env));
-  if (command === "check" && words.length === 1) return check(resolveSettings(options, process.env));
-  if (command === "examples" && folder && words.length === 2) return console.log(await copyExamples(folder));
-  // The words are not repeated: one may be a database URL with its password.
-  throw new AppError("bad_command", `That is not a command.\n\n${HELP}`);
+const args = process.argv.slice(2);
+const name = firstWord(args)?.toLowerCase();
+
+async function main(): Promise<number | undefined> {
+  const entry = name !== undefined && Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined;
+  if (name !== undefined && !entry) throw noSuchCommand(name);
+  const command = (await entry?.load())?.command;
+  const { options, words, given, help, version } = parseCommandLine(args, process.env, command?.options);
+  if (version) return emit(`${manifest.version}\n`);
+  if (!name || !entry || !command)
+    return help
+      ? emit(`${HELP}\n`)
+      : void (await (await import("./serve")).serve(resolveSettings(options, process.env)));
+  if (help) return emit(`${commandHelp(name, entry, command)}\n`);
+  const [[least, most], own] = [command.words, words.slice(1)];
+  if (own.length < least || own.length > most)
+    throw new AppError(
+      "bad_command",
+      `Usage: xcom-browser ${name} ${entry.usage}\nFor example: ${command.example}`,
+    );
+  const setup = resolveSettings(name === "check" ? options : withoutServing(options), process.env);
+  return command.run({ setup, words: own, given });
 }
 
 try {
-  await main();
-} catch (error) {
-  console.error(toAppError(error).message);
-  process.exitCode = 1;
+  process.exitCode = await main();
+} catch (thrown) {
+  const error = toAppError(thrown);
+  // Whoever read the output has had enough.
+  if (error.code !== "cancelled") {
+    await say(
+      error.message.replace(/^Parameter "(\w+)"/, (_, parameter) => `--${parameter.replaceAll("_", "-")}`),
+    );
+    process.exitCode = FAILS_WITH_1.includes(name) ? 1 : 2;
+  }
 }
 process.exit();

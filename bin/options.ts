@@ -1,5 +1,6 @@
 import { parseArgs } from "node:util";
 import { AppError } from "@/lib/errors";
+import { nearestName } from "@/lib/text/near-miss";
 import type { Environment } from "./airflow-home/settings";
 
 /** Name to [placeholder, meaning]. An empty placeholder marks a switch. */
@@ -31,47 +32,78 @@ export const variableOf = (name: string) => `XCOM_BROWSER_${name.toUpperCase().r
 
 export const invalid = (name: OptionName, cause: string) => new AppError("bad_option", `--${name} ${cause}.`);
 
-export const HELP = `Usage: xcom-browser [options]        Serve the dashboard
-       xcom-browser check [options]  Say what was found, and how to mend what does not work
-       xcom-browser examples DIR     Copy the example DAGs into a DAGs folder
+export type OptionTable = Record<string, readonly [placeholder: string, meaning: string]>;
 
-${Object.entries(OPTIONS)
-  .map(([name, [placeholder, meaning]]) => `  ${`--${name} ${placeholder}`.padEnd(26)}${meaning}`)
-  .join("\n")}
-  --help, --version
+const ONLY_FOR_SERVING: string[] = [
+  "name",
+  "others",
+  "host",
+  "port",
+  "public-url",
+  "sign-in",
+  "read-only",
+] satisfies OptionName[];
 
-Each option has an environment variable, such as ${variableOf("database-url")}.
-Passwords are asked for at a terminal, or come from the environment: ${variableOf("airflow-username")} with
-${variableOf("airflow-password")}, or ${variableOf("airflow-token")}.
-Sign-in uses each person's own account instead, and needs ${variableOf("secret")}.`;
+export const optionLines = (table: OptionTable) =>
+  Object.entries(table)
+    .map(([name, [placeholder, meaning]]) => `  ${`--${name} ${placeholder}`.padEnd(26)}${meaning}`)
+    .join("\n");
 
-export function parseCommandLine(args: string[], env: Environment) {
-  const types = Object.entries(OPTIONS).map(([name, [placeholder]]) => [
+export function sharedOptionsHelp(forServing: boolean): string {
+  const shown = Object.entries(OPTIONS).filter(([name]) => forServing || !ONLY_FOR_SERVING.includes(name));
+  return `${optionLines(Object.fromEntries(shown))}
+
+Each of these has an environment variable, such as ${variableOf("database-url")}.
+Passwords are asked for at a terminal, or come from the environment: ${variableOf("airflow-username")}
+with ${variableOf("airflow-password")}, or ${variableOf("airflow-token")}.${forServing ? `\nSign-in uses each person's own account instead, and needs ${variableOf("secret")}.` : ""}`;
+}
+
+/** A command listens nowhere, so a server's settings in the environment must not turn sign-in on for it. */
+export const withoutServing = (options: Options): Options =>
+  Object.fromEntries(Object.entries(options).filter(([name]) => !ONLY_FOR_SERVING.includes(name)));
+
+function tokensOf(args: string[], table: OptionTable) {
+  const types = Object.entries(table).map(([name, [placeholder]]) => [
     name,
     { type: placeholder ? "string" : "boolean" },
   ]);
-  let parsed: { values: Record<string, unknown>; positionals: string[] };
-  try {
-    parsed = parseArgs({
-      args,
-      allowPositionals: true,
-      options: {
-        ...Object.fromEntries(types),
-        help: { type: "boolean", short: "h" },
-        version: { type: "boolean" },
-      },
-    });
-  } catch (error) {
-    throw new AppError(
-      "bad_option",
-      `${(error as Error).message.split(/\.\s/)[0]}. See xcom-browser --help.`,
-    );
+  const spelled = args.map((arg) =>
+    arg.replace(/^--[\w-]+/, (name) => name.toLowerCase().replaceAll("_", "-")),
+  );
+  return parseArgs({
+    args: spelled,
+    strict: false,
+    tokens: true,
+    options: { ...Object.fromEntries(types), help: { type: "boolean", short: "h" } },
+  }).tokens;
+}
+
+export const firstWord = (args: string[]) =>
+  tokensOf(args, OPTIONS).find((token) => token.kind === "positional")?.value;
+
+/** `own` are a command's own options, which may repeat. */
+export function parseCommandLine(args: string[], env: Environment, own: OptionTable = {}) {
+  const table: OptionTable = { ...OPTIONS, ...own, help: ["", ""], version: ["", ""] };
+  const [values, words] = [new Map<string, string[]>(), [] as string[]];
+  for (const token of tokensOf(args, table)) {
+    if (token.kind === "positional") words.push(token.value);
+    if (token.kind !== "option") continue;
+    const { name, rawName, value, inlineValue } = token;
+    const refuse = (cause: string) => new AppError("bad_option", `${cause} See --help.`);
+    if (!Object.hasOwn(table, name))
+      throw refuse(`There is no option ${rawName}. Did you mean --${nearestName(name, Object.keys(table))}?`);
+    const [placeholder] = table[name] ?? [];
+    if (placeholder && (value === undefined || (!inlineValue && value.startsWith("--"))))
+      throw refuse(`--${name} needs a value: --${name} ${placeholder}.`);
+    values.set(name, [...(values.get(name) ?? []), value ?? "true"]);
   }
-  const { values, positionals } = parsed;
-  const given = Object.keys(OPTIONS).map((name) => [
+  const shared = Object.keys(OPTIONS).map((name) => [
     name,
-    String(values[name] ?? env[variableOf(name)] ?? "").trim(),
+    (values.get(name)?.at(-1) ?? env[variableOf(name)] ?? "").trim(),
   ]);
-  const options: Options = Object.fromEntries(given.filter(([, value]) => value !== ""));
-  return { options, words: positionals, help: values.help === true, version: values.version === true };
+  const options: Options = Object.fromEntries(shared.filter(([, value]) => value !== ""));
+  const given = Object.fromEntries(
+    [...values].flatMap(([name, all]) => (name in own ? [[name.replaceAll("-", "_"), all]] : [])),
+  );
+  return { options, words, given, help: values.has("help"), version: values.has("version") };
 }

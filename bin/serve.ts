@@ -1,35 +1,14 @@
 import { once } from "node:events";
 import { setFlagsFromString } from "node:v8";
-import { openDataFolder } from "@/demo/data-folder";
 import { attempt } from "@/lib/errors";
 import { shellWord } from "@/lib/text/shell";
 import { OPERATOR } from "@/lib/viewer";
 import { findAirflowHome } from "./airflow-home/settings";
 import type { Assembly } from "./assemble";
+import { openData, ownFolder } from "./open-data";
 import { startServer } from "./server";
 import type { Setup } from "./settings";
 import { isDemo } from "./settings";
-
-/** Loads `alongside` while the demo's database starts. */
-export async function openData<T>(
-  { config, dataDir }: Setup,
-  alongside: () => Promise<T>,
-): Promise<[T, Assembly]> {
-  const folder = isDemo(config) ? await openDataFolder(dataDir, console.log) : undefined;
-  // With a database, Airflow's API only adds to what is shown, and nothing is asked for.
-  const mayLack = config.airflow && (config.airflow.mwaa || !config.databaseUrl);
-  const airflow =
-    mayLack && config.airflow
-      ? await (await import("./credentials")).completedAccess(config.airflow)
-      : config.airflow;
-  const [loaded, { assemble }, demo] = await Promise.all([
-    alongside(),
-    import("./assemble"),
-    folder && import("@/demo/start"),
-    folder?.database,
-  ]);
-  return [loaded, assemble({ ...config, airflow }, folder && (await demo?.startDemo(folder)))];
-}
 
 async function greet({ config, signIn }: Setup, assembly: Assembly, url: string): Promise<void> {
   for (const notice of config.notices) console.warn(notice);
@@ -54,9 +33,11 @@ export async function serve(settings: Setup): Promise<void> {
   // On a machine with much memory, V8 would let garbage reach four times the live heap before collecting it.
   setFlagsFromString("--heap-growing-percent=50");
   const server = await startServer(settings);
-  const [open, assembly] = await openData(settings, server.loadApp);
+  const folder = await ownFolder(settings);
+  const [open, assembly] = await openData(settings, folder, server.loadApp);
   const stopped = Promise.race([once(process, "SIGTERM"), once(process, "SIGINT")]);
   open(assembly);
+  folder?.lock.announce(server.url);
   await greet(settings, assembly, server.url);
   await stopped;
   await server.close();

@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import { createRequire } from "node:module";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { AppError } from "@/lib/errors";
@@ -17,6 +18,9 @@ import type { Setup } from "./settings";
 
 const DEVELOPMENT = process.env.XCOM_BROWSER_DEV === "1";
 const DRAIN_MS = 2000;
+
+/** The built pages, with the part of Next that serves them. */
+const appFolder = () => (DEVELOPMENT ? packageRoot() : join(packageRoot(), "dist", "app"));
 
 function protect(request: IncomingMessage, response: ServerResponse): void {
   const nonce = `'nonce-${randomBytes(16).toString("base64")}'`;
@@ -40,7 +44,7 @@ function protect(request: IncomingMessage, response: ServerResponse): void {
 /** As Next's own standalone server does. Reading next.config.ts instead would load a compiler at every start. */
 function adoptBuiltConfig(): void {
   const { config } = JSON.parse(
-    readFileSync(join(packageRoot(), ".next", "required-server-files.json"), "utf8"),
+    readFileSync(join(appFolder(), ".next", "required-server-files.json"), "utf8"),
   );
   process.env.__NEXT_PRIVATE_STANDALONE_CONFIG = JSON.stringify(config);
 }
@@ -83,10 +87,10 @@ export async function startServer({ host, port, signIn, config }: Setup) {
         NODE_ENV: DEVELOPMENT ? "development" : "production",
       });
       if (!DEVELOPMENT) adoptBuiltConfig();
-      const { default: next } = await import("next");
+      const next: typeof import("next").default = createRequire(join(appFolder(), "package.json"))("next");
       const app = next({
         dev: DEVELOPMENT,
-        dir: packageRoot(),
+        dir: appFolder(),
         hostname: host,
         port: bound,
         httpServer: server,

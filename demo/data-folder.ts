@@ -3,6 +3,7 @@ import { mkdir, rename, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { fullDisk } from "@/lib/disk";
 import { AppError } from "@/lib/errors";
+import type { FolderLock } from "./data-lock";
 import { lockDataFolder } from "./data-lock";
 import { type EmbeddedPostgres, startEmbeddedPostgres } from "./embedded-postgres";
 
@@ -11,7 +12,7 @@ export interface DataFolder {
   logsDir: string;
   /** Already starting on its own thread, so that the caller can load other things meanwhile. */
   database: Promise<EmbeddedPostgres>;
-  unlock(): void;
+  lock: FolderLock;
 }
 
 const NEW_DEMO_BYTES = 70 * 2 ** 20;
@@ -24,7 +25,11 @@ async function createDatabase(folder: string): Promise<void> {
   await rename(unfinished, folder);
 }
 
-export async function openDataFolder(dataDir: string, report: (step: string) => void): Promise<DataFolder> {
+/** Where a running demo holds the folder, that demo's address. */
+export async function openDataFolder(
+  dataDir: string,
+  report: (step: string) => void,
+): Promise<DataFolder | { servedAt: string }> {
   const unusable = async (error: NodeJS.ErrnoException): Promise<never> => {
     const cause = error.code ?? error.message ?? `error ${error.errno}`;
     throw (
@@ -36,7 +41,8 @@ export async function openDataFolder(dataDir: string, report: (step: string) => 
     );
   };
   await mkdir(dataDir, { recursive: true }).catch(unusable);
-  const unlock = await lockDataFolder(dataDir);
+  const lock = await lockDataFolder(dataDir);
+  if ("servedAt" in lock) return lock;
   const databaseDir = join(dataDir, "database");
   const isNew = !existsSync(databaseDir);
   const full = await fullDisk(dataDir, isNew ? NEW_DEMO_BYTES : undefined);
@@ -49,6 +55,6 @@ export async function openDataFolder(dataDir: string, report: (step: string) => 
     path: dataDir,
     logsDir: join(dataDir, "logs"),
     database: startEmbeddedPostgres(databaseDir).catch(unusable),
-    unlock,
+    lock,
   };
 }

@@ -12,6 +12,7 @@ import { EXAMPLE_RUNS } from "@/test/airflow/example-runs";
 import { type ObservedRun, observeRun } from "@/test/airflow/observe";
 import { configure } from "@/test/support/context";
 import { withFixture } from "@/test/support/in-process";
+import type { DataFolder } from "./data-folder";
 import { openDataFolder } from "./data-folder";
 import { demoDatabase } from "./database";
 import { createRun } from "./runner/create-run";
@@ -73,7 +74,7 @@ describe("the demo", () => {
 
   beforeAll(async () => {
     dataDir = await mkdtemp(join(tmpdir(), "xcom-runner-"));
-    demo = await startDemo(await openDataFolder(dataDir, () => {}));
+    demo = await startDemo((await openDataFolder(dataDir, () => {})) as DataFolder);
     configure({}, demo);
   });
   afterAll(async () => {

@@ -30,7 +30,7 @@ export async function startDemo(folder: DataFolder, history?: TriggerRequest[]) 
     async stop() {
       await db.$client.end({ timeout: 2 });
       await database.stop();
-      folder.unlock();
+      folder.lock.release();
     },
   };
 }

@@ -85,7 +85,7 @@ test("says why it cannot start, without a stack or a password", async ({ airflow
   ];
   for (const [args, message] of cases) {
     const { code, output } = await runCommand(args);
-    expect([code, output]).toEqual([1, expect.stringMatching(message)]);
+    expect([code, output]).toEqual([args.length > 1 ? 1 : 2, expect.stringMatching(message)]);
     expect(output).not.toMatch(/hunter2|\n +at /);
   }
 });

@@ -1,7 +1,17 @@
 /** Builds the command and the app, unless they are already built from these very sources. */
+
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import bundle from "./bundle";
 
@@ -34,14 +44,19 @@ function sourceDigest(): string {
 }
 
 const digest = sourceDigest();
-if (!existsSync(".next/BUILD_ID") || !existsSync(STAMP) || readFileSync(STAMP, "utf8") !== digest) {
-  console.log("Building XCom Browser. Later starts skip this step.");
+if (!existsSync(STAMP) || readFileSync(STAMP, "utf8") !== digest) {
+  console.error("Building XCom Browser. Later starts skip this step.");
   rmSync("dist", { recursive: true, force: true });
   await bundle();
   const { status } = spawnSync(process.execPath, ["node_modules/next/dist/bin/next", "build"], {
-    stdio: "inherit",
+    // Standard output is left to the command that follows.
+    stdio: ["ignore", process.stderr, "inherit"],
     env: { ...process.env, NEXT_TELEMETRY_DISABLED: "1" },
   });
   if (status !== 0) process.exit(status ?? 1);
+  // Next has traced the files that its server needs, which are a tenth of the package.
+  renameSync(".next/standalone", "dist/app");
+  cpSync(".next/static", "dist/app/.next/static", { recursive: true });
+  cpSync("public", "dist/app/public", { recursive: true });
   writeFileSync(STAMP, digest);
 }

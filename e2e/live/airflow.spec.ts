@@ -2,6 +2,7 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
+import type { DataFolder } from "@/demo/data-folder";
 import { openDataFolder } from "@/demo/data-folder";
 import { startDemo } from "@/demo/start";
 import type { LogPage } from "@/features/logs/models";
@@ -154,7 +155,7 @@ test("the demo runner gives the results that Airflow gave", async ({ live }) => 
   const onAirflow = await observeAll();
 
   const dataDir = await mkdtemp(join(tmpdir(), "xcom-live-demo-"));
-  const demo = await startDemo(await openDataFolder(dataDir, () => {}), RUNS);
+  const demo = await startDemo((await openDataFolder(dataDir, () => {})) as DataFolder, RUNS);
   configure({}, demo);
   try {
     expect(onAirflow).toEqual(await observeAll((run, demo) => expectedOn(VERSION, run, demo)));

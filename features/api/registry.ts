@@ -1,5 +1,6 @@
 import * as failure from "../failure/operations";
 import * as fields from "../fields/operations";
+import * as open from "../open/operations";
 import "server-only";
 import type { z } from "zod";
 import type { Operation } from "@/lib/operations/operation";
@@ -24,6 +25,7 @@ const OPERATIONS = {
   ...grid,
   ...history,
   ...logs,
+  ...open,
   ...pull,
   ...run,
   ...status,

@@ -28,6 +28,11 @@ export function evidenceLines({ exception, frame, causes, output, instances }: F
   ];
 }
 
+export const downstreamLine = ({ followers }: Pick<Failure, "followers">) =>
+  followers.length > 0
+    ? `Downstream: ${followers.map(({ taskId, state }) => `\`${taskId}\` (${stateName(state)})`).join(", ")}.`
+    : "";
+
 function fenced(lines: string[]): string[] {
   const text = lines.join("\n");
   const fence = "`".repeat(Math.max(2, ...(text.match(/`+/g) ?? []).map(({ length }) => length)) + 1);
@@ -58,9 +63,7 @@ export function failureMarkdown(
         .join("\n"),
       escaped([task.verdict, ...task.unchecked].join(" ")),
     ]),
-    followers.length > 0
-      ? `Downstream: ${followers.map(({ taskId, state }) => `\`${taskId}\` (${stateName(state)})`).join(", ")}.`
-      : "",
+    downstreamLine({ followers }),
     ...leftOut.map(escaped),
     link("Open the run", runHref({ dagId, runId })),
   ]

@@ -67,6 +67,7 @@ export type DriftFinding = z.output<typeof findingModel>;
 export const driftModel = z.object({
   findings: z.array(findingModel).describe("The newest first"),
   runs: z.number().describe("How many were read"),
+  lastEnded: z.string().nullable().describe("The newest of them that has ended"),
   tooFewRuns: z.boolean(),
   summary: z.string(),
   leftOut,

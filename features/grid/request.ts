@@ -63,7 +63,7 @@ export const gridQuery = filterQuery.extend({
   where: whereParameter,
   secret: switchParameter.describe("Only XComs in which something is masked"),
   sort: word(SORT_COLUMNS).optional().describe("The column to sort by; newest run first without it"),
-  order: word(["asc", "desc"]).optional(),
+  order: word(["asc", "desc"]).optional().describe("Of the sort"),
   limit: wholeNumber(1, MAX_PAGE_SIZE).default(DEFAULT_PAGE_SIZE),
   cursor: parsedBy(decodeCursor).optional().describe("`next` or `previous` of an earlier answer"),
   previews: word(["now", "later"])

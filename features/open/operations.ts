@@ -21,7 +21,8 @@ async function runAt(source: Source, dagId: string, typed: string): Promise<stri
 }
 
 export const openAddress = operation({
-  route: null,
+  route: "GET /api/open",
+  internal: true,
   summary: "The place that an address of Airflow names, and its page here",
   needs: "runs",
   input: z.object({ url: z.string().max(MAX_ADDRESS_LENGTH) }),

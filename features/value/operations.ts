@@ -1,16 +1,19 @@
 import "server-only";
 import { z } from "zod";
 import { xcomModel } from "@/lib/airflow/models";
+import { RETURN_KEY } from "@/lib/airflow/xcom";
 import type { Masking } from "@/lib/decoding/jobs";
 import { AppError } from "@/lib/errors";
-import { revealParameter, switchParameter, word } from "@/lib/operations/input";
+import { idParameter, revealParameter, runIdParameter, switchParameter, word } from "@/lib/operations/input";
 import type { Context } from "@/lib/operations/operation";
 import { download, operation } from "@/lib/operations/operation";
 import { TEXT_LIMIT } from "@/lib/values/limits";
 import { toWebStream } from "@/lib/values/stream";
+import { taskInput } from "../run/find";
 import { downloadName } from "./download-name";
+import { namedXcom } from "./find";
 import type { OpenValue } from "./serve";
-import { valueContent, valueDownload, valueText } from "./serve";
+import { valueContent, valueDownload, valueJson, valueText } from "./serve";
 import { findObject, openObject } from "./store/open";
 
 const byId = z.object({ id: z.string() });
@@ -88,6 +91,42 @@ export const xcomContent = operation({
     return {
       body: toWebStream(chunks),
       headers: { "X-Value-Format": format, "X-Value-In-Store": String(inStore) },
+    };
+  },
+});
+
+export const findXcom = operation({
+  route: "GET /api/xcom",
+  summary: "One XCom by its names, from the last run that has it unless one is named",
+  needs: "xcoms",
+  input: z.object({
+    dag: idParameter,
+    task: idParameter,
+    key: z.string().max(512).default(RETURN_KEY),
+    run: runIdParameter.optional(),
+    map: taskInput.shape.map.describe("The index of a mapped task"),
+    iteration: taskInput.shape.iteration,
+  }),
+  output: xcomModel,
+  run: ({ source }, name) => namedXcom(source, name),
+});
+
+export const xcomJson = operation({
+  route: "GET /api/xcoms/{id}/json",
+  summary: "A value, or a part of it, as plain JSON with every digit. One in the object store is loaded",
+  needs: "xcoms",
+  input: byId.extend({
+    reveal: revealParameter,
+    path: z.string().max(2000).default("").describe("A part of the value, as a JSON Pointer such as /rows/0"),
+    indent: switchParameter,
+  }),
+  output: download,
+  async run(context, { path, indent, ...input }) {
+    const inRow = await openValue(context, { ...input, source: "row" });
+    const { open, masking } = inRow.inStore ? await openValue(context, { ...input, source: "store" }) : inRow;
+    return {
+      body: toWebStream(await valueJson(open, masking, { path, indent })),
+      mediaType: "application/json",
     };
   },
 });

@@ -1,3 +1,4 @@
+import type { JsonPart } from "@/lib/decoding/jobs";
 import { JOBS, type Masking, type ValueText } from "@/lib/decoding/jobs";
 import { runJob } from "@/lib/decoding/run-job";
 import { INLINE_PICKLE_BYTES, summarizeValue } from "@/lib/decoding/summary";
@@ -116,4 +117,23 @@ export async function valueDownload(open: OpenValue, masking: Masking): Promise<
   const message =
     "This pickle cannot be decoded, so its secrets cannot be masked. Reveal it to get it as stored.";
   throw new AppError("cannot_mask", message, 422);
+}
+
+/** Decoded, so without Airflow's envelopes. JSON that is too large for that comes as it is stored. */
+export async function valueJson(open: OpenValue, masking: Masking, part: JsonPart): Promise<Chunks> {
+  const start = await peek(open(VIEW_LIMIT + 1), INLINE_BYTES + 1);
+  const isLight = start.head.length <= INLINE_BYTES && !needsDecoding(start.head);
+  const decoding = isLight
+    ? JOBS.json({ bytes: start.head }, masking, part)
+    : runJob("json", loader(start.chunks), masking, part);
+  const json = await decoding.catch((error: AppError) =>
+    isPastLimit(error) && !part.path && !isPickle(start.head) ? undefined : Promise.reject(error),
+  );
+  if (json && !json.complete)
+    throw new AppError(
+      "value_unreadable",
+      "This value is damaged, or cannot be decoded whole. Download it as stored.",
+      422,
+    );
+  return json ? chunksOf(Buffer.from(json.text)) : (await valueDownload(open, masking)).chunks;
 }

@@ -1,13 +1,17 @@
+import { AppError } from "../errors";
 import { MASK } from "../secrets/mask";
 import { Masker } from "../secrets/masker";
 import { maskXcom } from "../secrets/tree";
 import { clip } from "../text/text";
 import { decodeValue, isPickle, type StoredValue } from "../values/decode";
-import { display } from "../values/display";
+import { describeValue } from "../values/describe";
+import { display, plainText } from "../values/display";
 import { jsonText } from "../values/json-text";
 import { TEXT_LIMIT } from "../values/limits";
 import { readFrames } from "../values/parquet";
-import { DecodeError, forEachContainer, isUnread } from "../values/tree";
+import { fromPointer, nodeAt, pointerSteps, toPointer } from "../values/path";
+import type { Value } from "../values/tree";
+import { DecodeError, forEachContainer, isMapping, isUnread } from "../values/tree";
 import { type Decoded, packDecoded } from "../values/wire";
 import { decompressWhole } from "./decompress";
 import { diffStored } from "./diff";
@@ -20,6 +24,28 @@ export interface ValueText {
   text: string;
   truncated: boolean;
   problem?: string;
+}
+
+export interface JsonPart {
+  path?: string;
+  indent?: boolean;
+}
+
+/** The first slash of the pointer may be left out. */
+function partAt(value: Value, typed: string): Value {
+  const pointer = typed.trim().replace(/^(?=[^/])/, "/");
+  const path = fromPointer(value, pointer);
+  const node = nodeAt(value, path);
+  if (path.length === pointerSteps(pointer).length) return node;
+  const holds = isMapping(node)
+    ? `has the keys ${clip(node.keys.map((key) => plainText(key)).join(", "), 300)}`
+    : `is ${describeValue(node)}`;
+  throw new AppError(
+    "bad_parameter",
+    `The value has nothing at ${pointer}. ${toPointer(value, path) || "It"} ${holds}.`,
+    400,
+    "path",
+  );
 }
 
 async function decode(stored: StoredValue, masking: Masking): Promise<Decoded> {
@@ -57,13 +83,13 @@ export const JOBS = {
     return { text, truncated: text.length > TEXT_LIMIT || stored.tail !== undefined, problem };
   },
 
-  async json(stored: StoredValue, masking: Masking) {
+  async json(stored: StoredValue, masking: Masking, { path = "", indent }: JsonPart = {}) {
     const { value, masked, problem } = await decode(stored, masking);
     let complete = !problem;
     forEachContainer(value, (part) => {
       complete &&= !isUnread(part);
     });
-    return { text: jsonText(value), masked, complete };
+    return { text: jsonText(partAt(value, path), { indent }), masked, complete };
   },
 
   async test(stored: StoredValue, masking: Masking, test: ValueTest) {

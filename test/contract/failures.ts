@@ -9,7 +9,7 @@ import type { ParamChanges } from "@/lib/url";
 import { call, downloaded } from "../support/context";
 import type { Via } from "./via";
 
-export const BAD_RUN = "manual__2026-11-03T00:00:00+00:00";
+const BAD_RUN = "manual__2026-11-03T00:00:00+00:00";
 
 const failureOf = (name: string) => call(runFailure, { dag: `planted_${name}`, run: BAD_RUN });
 export const inputsOfPlanted = (dag: string, task: string, more: ParamChanges = {}) =>

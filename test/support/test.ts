@@ -33,14 +33,14 @@ const onFixture =
 /** Each product starts on first use and is shared by all the specs. A script error on any page fails its test. */
 export const test = base.extend<
   { noScriptErrors: undefined },
-  { demo: Product; airflow2: Connected; airflow3: Connected }
+  { demo: Product & { dataDir: string }; airflow2: Connected; airflow3: Connected }
 >({
   demo: [
     // biome-ignore lint/correctness/noEmptyPattern: as above
     async ({}, use) => {
       const dataDir = await mkdtemp(join(tmpdir(), "xcom-demo-data-"));
       const product = await startProduct(["--data-dir", dataDir]);
-      await use(product);
+      await use({ ...product, dataDir });
       await product.stop();
       await rm(dataDir, { recursive: true });
     },

@@ -1,4 +1,5 @@
 import { setImmediate } from "node:timers/promises";
+import { runHasEnded } from "@/lib/airflow/run";
 import { RETURN_KEY } from "@/lib/airflow/xcom";
 import type { Source } from "@/lib/source";
 import { compare } from "@/lib/text/compare";
@@ -90,5 +91,13 @@ export async function driftOf(source: Source, { isFull }: RunWindow, tracks: Tra
   const summary = tooFewRuns
     ? `Too few runs to judge: ${runs}, where it takes ${MIN_RUNS}.`
     : `${findings.length > 0 ? plural(findings.length, "change") : "Nothing unusual"} in ${plural(runs, "run")}.`;
-  return { findings, runs, tooFewRuns, summary, leftOut: leftOutOf(tracks.runs, { isFull, ...tracks }) };
+  const lastEnded = tracks.runs.findLast(({ run }) => runHasEnded(run))?.run.runId ?? null;
+  return {
+    findings,
+    runs,
+    lastEnded,
+    tooFewRuns,
+    summary,
+    leftOut: leftOutOf(tracks.runs, { isFull, ...tracks }),
+  };
 }
