@@ -3,6 +3,7 @@ import { browserOptions } from "./test/support/browser";
 
 export default defineConfig({
   testDir: "e2e",
+  outputDir: "test-results/e2e",
   testMatch: /e2e\/[^/]+\.spec\.ts$/,
   // One worker, so that the specs share their products.
   workers: 1,
