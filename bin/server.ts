@@ -1,10 +1,11 @@
 import { randomBytes } from "node:crypto";
-import { once } from "node:events";
+import { once, setMaxListeners } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import { createRequire } from "node:module";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
+import type { Duplex } from "node:stream";
 import { AppError } from "@/lib/errors";
 import { handover } from "@/lib/operations/handover";
 import { OPERATOR } from "@/lib/viewer";
@@ -18,6 +19,8 @@ import type { Setup } from "./settings";
 
 const DEVELOPMENT = process.env.XCOM_BROWSER_DEV === "1";
 const DRAIN_MS = 2000;
+/** Every filter at its stated limit fits, also outside ASCII. */
+const MAX_HEADER_BYTES = 2 * 2 ** 20;
 
 /** The built pages, with the part of Next that serves them. */
 const appFolder = () => (DEVELOPMENT ? packageRoot() : join(packageRoot(), "dist", "app"));
@@ -49,6 +52,19 @@ function adoptBuiltConfig(): void {
   process.env.__NEXT_PRIVATE_STANDALONE_CONFIG = JSON.stringify(config);
 }
 
+/** Node's own answer to a request that it cannot read has no body. */
+function refuseUnread({ code }: NodeJS.ErrnoException, socket: Duplex): void {
+  const isLong = code === "HPE_HEADER_OVERFLOW";
+  const error = isLong
+    ? { code: "body_too_large", message: "The address is over 2 MB. Use fewer filter values." }
+    : { code: "bad_body", message: "That is not an HTTP request." };
+  if (socket.writable && code?.startsWith("HPE_"))
+    socket.end(
+      `HTTP/1.1 ${isLong ? "431 Too Large" : "400 Bad Request"}\r\nContent-Type: application/json\r\nConnection: close\r\n\r\n${JSON.stringify({ error })}`,
+    );
+  else socket.destroy();
+}
+
 function listenFailure(error: NodeJS.ErrnoException, host: string, port: number): AppError {
   const cause = error.code === "EADDRINUSE" ? "the port is taken" : (error.code ?? error.message);
   return new AppError(
@@ -63,7 +79,7 @@ export async function startServer({ host, port, signIn, config }: Setup) {
   const opened = new Promise<Handler>((resolve) => {
     open = resolve;
   });
-  const server = createServer(async (request, response) => {
+  const server = createServer({ maxHeaderSize: MAX_HEADER_BYTES }, async (request, response) => {
     protect(request, response);
     const error =
       foreignRequest(request.headers, signIn) ??
@@ -73,6 +89,7 @@ export async function startServer({ host, port, signIn, config }: Setup) {
     if (signIn?.publicUrl) request.headers["x-forwarded-host"] = new URL(signIn.publicUrl).host;
     return (await opened)(request, response);
   });
+  server.on("clientError", refuseUnread);
   await once(server.listen(port, host), "listening").catch((error) =>
     Promise.reject(listenFailure(error, host, port)),
   );
@@ -100,7 +117,9 @@ export async function startServer({ host, port, signIn, config }: Setup) {
       return (assembly) => {
         const serve: Serve = (request, response, viewer, client) => {
           const left = new AbortController();
-          response.once("close", () => response.writableFinished || left.abort());
+          // Also after a whole answer, so that nothing which it left unread stays open.
+          setMaxListeners(0, left.signal);
+          response.once("close", () => left.abort());
           return handover.run(assembly.contextFor(viewer, left.signal, client), handler, request, response);
         };
         open(

@@ -103,7 +103,7 @@ test("names a setting that it cannot follow", () => {
 
 test.each([
   [["--port", "http"], "--port must be a number"],
-  [["--prot", "1"], "Unknown option '--prot'"],
+  [["--prot", "1"], "There is no option --prot. Did you mean --port?"],
   [["--logs-dir", "logs"], "needs --database-url or --airflow-url"],
   [["--token-command", "true"], "needs --airflow-url"],
   [["--others", "a=javascript:alert(1)"], "must be an address"],

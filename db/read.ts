@@ -1,19 +1,21 @@
 import "server-only";
 import { type SQL, sql } from "drizzle-orm";
-import pLimit from "p-limit";
 import { fullDisk } from "@/lib/disk";
 import { AppError, cancelled, isAppError } from "@/lib/errors";
 import type { DagSet, Scope, Viewer } from "@/lib/viewer";
+import { Gate } from "@/lib/work/gate";
 import { parseDatabaseUrl, placeOf } from "./database-url";
 import type { Dialect, ValueCodec } from "./dialects/dialect";
 import type { Connection, Driver, DriverError, Limits } from "./drivers/driver";
+import { MAX_CONNECTIONS } from "./drivers/driver";
 import { commaList, type Fields, type RowOf } from "./fields";
 import { detectLayout } from "./layouts/detect";
 import type { Layout } from "./layouts/layout";
-import { withinScope } from "./scope";
+import { hidesNothing, withinScope } from "./scope";
 
 const LAYOUT_TTL_MS = 10_000;
 const SLOW_READ_FACTOR = 6;
+const HEAVY_CONNECTIONS = 2;
 
 export interface DatabaseOptions {
   url: string;
@@ -37,6 +39,7 @@ export interface Db {
   /** Whether rows are hidden only because Airflow has not been asked about their DAG. */
   mayHideMore: boolean;
   sensitiveNames: string[];
+  signal?: AbortSignal;
   /** `select <fields> <rest>` */
   select<F extends Fields>(fields: F, rest: SQL): Promise<RowOf<F>[]>;
   stream<F extends Fields>(fields: F, rest: SQL): AsyncIterable<RowOf<F>>;
@@ -95,10 +98,11 @@ function statements(
 export class Database {
   private driver?: Promise<Driver>;
   private known?: { layout: Layout; expires: number };
-  /** Slow reads queue, so that they never hold all the connections. */
-  readonly slowReads = pLimit(2);
+  readonly connections: Gate;
 
-  constructor(readonly options: DatabaseOptions) {}
+  constructor(readonly options: DatabaseOptions) {
+    this.connections = options.embedded ? new Gate(1) : new Gate(MAX_CONNECTIONS, HEAVY_CONNECTIONS);
+  }
 
   /** While it is fresh enough to use without asking. */
   get layout(): Layout | undefined {
@@ -119,8 +123,9 @@ export class Database {
           dialect,
           layout,
           sensitiveNames,
+          signal: limits.signal,
           values: dialect.values[layout.storage],
-          seesEverything: scope.dags === "all" && scope.xcoms === "all",
+          seesEverything: hidesNothing(scope),
           mayHideMore: !!scope.undecided?.length,
           ...statements(connection, dialect, scope),
         });
@@ -168,12 +173,15 @@ export class Reader {
   ) {}
 
   private session<T>(scope: Scope, work: Work<T>, patience = 1): Promise<T> {
-    if (this.signal?.aborted) throw cancelled();
-    return this.database.session(
-      scope,
-      { timeoutMs: this.database.options.timeoutMs * patience, signal: this.signal },
-      work,
+    const { database, signal } = this;
+    const limits = { timeoutMs: database.options.timeoutMs * patience, signal };
+    return database.connections.run({ signal, isHeavy: patience > 1 }, () =>
+      database.session(scope, limits, work),
     );
+  }
+
+  async seesEverything(): Promise<boolean> {
+    return hidesNothing(await this.viewer.scope([]));
   }
 
   /** `about` names the DAGs that `work` reads. Others may be hidden from it, to spare Airflow the questions. */
@@ -182,10 +190,8 @@ export class Reader {
   }
 
   /** For one large value, or a slice of a whole table: serializing 100 MB takes longer than any page should. */
-  readSlowly<T>(about: DagSet, work: Work<T>): Promise<T> {
-    return this.database.slowReads(async () =>
-      this.session(await this.viewer.scope(about), work, SLOW_READ_FACTOR),
-    );
+  async readSlowly<T>(about: DagSet, work: Work<T>): Promise<T> {
+    return this.session(await this.viewer.scope(about), work, SLOW_READ_FACTOR);
   }
 
   /**

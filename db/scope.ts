@@ -91,9 +91,11 @@ function shadow(engine: Engine, table: string, { byAttempt }: Rule, ids: readonl
   return sql`${sql.identifier(table)} as ${inlined} (select * from ${real(table)} own where ${among(engine, dagId, ids)})`;
 }
 
+export const hidesNothing = ({ dags, xcoms }: Scope) => dags === "all" && xcoms === "all";
+
 export function withinScope(statement: SQL, scope: Scope, engine: Engine): SQL {
   const text = textOf(statement);
-  if (scope.dags === "all" && scope.xcoms === "all") return statement;
+  if (hidesNothing(scope)) return statement;
   if (STATISTICS.test(text))
     throw new Error("Check `db.seesEverything` before asking for a table's statistics.");
   const words = new Set(text.toLowerCase().match(/\w+/g));

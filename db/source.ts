@@ -23,11 +23,11 @@ import { selectKeys, selectXcoms } from "./runs/xcoms";
 import { countStorage } from "./storage/count";
 import { estimateStorage } from "./storage/estimate";
 import { readRow, sameBytes } from "./xcoms/at-position";
-import { countXcoms } from "./xcoms/count";
+import { countOrRecall } from "./xcoms/count";
 import { mayHoldAt } from "./xcoms/may-hold";
 import { decodeXcomId, edgeAt } from "./xcoms/position";
 import { rowsOf } from "./xcoms/rows";
-import { scanRows } from "./xcoms/scan";
+import { scanOrSweep } from "./xcoms/search";
 import { sortedRows } from "./xcoms/sorted";
 import { findNames } from "./xcoms/suggest";
 import { streamValue } from "./xcoms/value";
@@ -72,11 +72,7 @@ export function sqlSource(database: Database, viewer: Viewer, signal?: AbortSign
     tries: (task, attemptId) => inDag(task, (db) => selectTaskTries(db, task, attemptId)),
     renderedFields: (task) => inDag(task, (db) => storedRenderedFields(db, task)),
 
-    scan: (scan) =>
-      reader.readListing(
-        (db) => scanRows(db, scan),
-        ({ found }) => rowsOf(found),
-      ),
+    scan: (scan) => scanOrSweep(reader, scan),
     reached: (place) => reader.read([], (db) => reachedAt(db, edgeAt(place))),
     xcoms: (choice) => inDag(choice, (db) => selectXcoms(db, choice)),
     keys: (run, only) => inDag(run, (db) => selectKeys(db, run, only)),
@@ -87,10 +83,10 @@ export function sqlSource(database: Database, viewer: Viewer, signal?: AbortSign
     writeTarget: (wanted) => inDag(wanted, (db) => writeTarget(db, wanted)),
 
     fast: {
-      // A count is not worth asking Airflow about every DAG.
-      count: (filter) => reader.read(namedDags(filter) ?? [], (db) => countXcoms(db, filter)),
-      names(filter, field, typed, wanted) {
-        const find = (db: Db) => findNames(db, filter, field, typed, wanted);
+      count: (filter) => countOrRecall(reader, filter),
+      names(query) {
+        const { filter, field } = query;
+        const find = (db: Db) => findNames(db, query);
         if (field !== "dag") return reader.read(namedDags(filter) ?? "all", find);
         return reader.readListing(find, ({ names }) => names.map((dagId) => ({ dagId })));
       },

@@ -28,7 +28,7 @@ test("without Airflow's address, the examples show their source and what trigger
   airflow3,
 }) => {
   await page.goto(`${airflow3.url}/examples`);
-  await expect(page.getByRole("note")).toContainText("--airflow-url");
+  await expect(page.getByRole("note").last()).toContainText("--airflow-url");
   const example = page.getByRole("article", { name: "dag_xcom" });
   await example.getByText("Python source").click();
   await expect(example.getByText("def baca_sensor")).toBeVisible();
@@ -176,7 +176,7 @@ test.describe("with an API that records what it is sent", () => {
   test("an example that Airflow lacks comes with how to add it", async ({ page }) => {
     await page.goto(`${product.url}/examples`);
     await expect(page.getByRole("note")).toContainText(
-      /1 of the examples is not in this Airflow.*xcom-browser examples DIR/,
+      /2 of the examples are not in this Airflow.*xcom-browser examples DIR/,
     );
   });
 });

@@ -6,6 +6,7 @@ import type { Dag, Run, Suggestions, TaskState, TaskSummary, XcomCount, XcomRow 
 import type { CountStep, StorageReport } from "./airflow/storage";
 import type { Try } from "./airflow/tries";
 import type { RunRef, TaskRef } from "./airflow/xcom";
+import type { Condition } from "./conditions/parse";
 import type { Engine } from "./engine";
 import { AppError } from "./errors";
 import type { LogAddress } from "./logs/template";
@@ -79,7 +80,7 @@ export interface Source {
 interface FastPaths {
   count(filter: XcomFilter): Promise<XcomCount>;
   /** Names that hold `typed` and have an XCom under the filter, those of the newest runs first. */
-  names(filter: XcomFilter, field: NameField, typed: string, wanted: number): Promise<Suggestions>;
+  names(query: NamesQuery): Promise<Suggestions>;
   sort(
     filter: XcomFilter,
     sort: StoredSort,
@@ -118,6 +119,15 @@ export interface AssetEvent {
 }
 
 export const MAX_ASSET_EVENTS = 50;
+
+export interface NamesQuery {
+  filter: XcomFilter;
+  field: NameField;
+  typed: string;
+  wanted: number;
+  /** Looks at the newest runs only. */
+  quick?: boolean;
+}
 
 export interface DagQuery {
   ids?: string[];
@@ -227,8 +237,10 @@ export interface Scan {
   byDueOf?: string;
   /** Rows whose value cannot hold this text may be left out. */
   search?: string;
-  /** And so may those that have one of these names neither as their key nor in their value. */
-  mentions?: string[];
+  /** And so may those that cannot meet these. */
+  where?: Condition[];
+  /** It may stop before a step that reads a whole table, so that the rows found until then can be shown. */
+  promptly?: boolean;
   /** Where each value costs a call, rows may come `pending`, without theirs. */
   lazily?: boolean;
   from?: Start;

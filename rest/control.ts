@@ -3,7 +3,7 @@ import { isAppError } from "@/lib/errors";
 import { checkAirflow } from "./check";
 import { type AirflowApi, type AirflowClient, type ApiRequest, runPath } from "./client";
 import { jsonBody, notTheApi } from "./http";
-import { fetchRemoteLog } from "./logs";
+import { fetchRemoteLog } from "./kept-logs";
 import { requireSameRun } from "./same-airflow";
 import { restXcoms } from "./xcom-writer";
 
@@ -18,7 +18,7 @@ export function restControl(client: AirflowClient): AirflowControl {
     version: async () => (await client.api()).version,
     xcoms: restXcoms(client),
     check: () => checkAirflow(client),
-    log: (request) => fetchRemoteLog(client, request),
+    log: (request, signal) => fetchRemoteLog(client, request, signal),
     requireRun: (run) => requireSameRun(client, run),
 
     async trigger(request) {

@@ -1,55 +1,47 @@
-import { LRUCache } from "lru-cache";
-import type { LogRequest, RemoteLog } from "@/lib/airflow/control";
+import type { FileHandle } from "node:fs/promises";
+import { writeFile } from "node:fs/promises";
+import type { LogRequest } from "@/lib/airflow/control";
 import { regionQuery } from "@/lib/airflow/links";
 import { AppError, isAppError } from "@/lib/errors";
 import { parseRecords, structuredEntry } from "@/lib/logs/parse";
 import { unescaped } from "@/lib/python/escapes";
 import { parseJsonText } from "@/lib/values/json";
 import { jsonText } from "@/lib/values/json-text";
-import { type Chunks, capped, chunksOf, collect } from "@/lib/values/stream";
+import { type Chunks, capped, chunksOf, collect, peek, skip } from "@/lib/values/stream";
 import { field, itemsOf, stringOf, type Value } from "@/lib/values/tree";
 import { type AirflowClient, runPath } from "./client";
 import { transportError } from "./http";
 
-/** The API has no ranges, so a log is held whole. This bounds one log, and what is kept of all. */
+/** The API has no ranges, so a log is fetched whole. */
 const MAX_REMOTE_BYTES = 100 * 2 ** 20;
 const REMOTE_TIMEOUT_MS = 120_000;
-const KEPT_MS = { live: 1000, ended: 60_000 };
+
 const RECORDS_IN_PAGE = 1000;
 /** More than one such page holds. */
 const MAX_PAGED_BYTES = 4 * 2 ** 20;
 const PREAMBLE_BYTES = 64 * 2 ** 10;
 
-const kept = new LRUCache<string, RemoteLog, { client: AirflowClient; request: LogRequest }>({
-  maxSize: MAX_REMOTE_BYTES + 1,
-  sizeCalculation: ({ body }) => body.length + 1,
-  ttl: KEPT_MS.ended,
-  ttlAutopurge: true,
-  ignoreFetchAbort: true,
-  async fetchMethod(_key, _stale, { options, context: { client, request } }) {
-    const log = await download(client, request);
-    // An empty answer may only mean that the upload to remote storage has not finished.
-    if (request.live || log.body.length === 0) options.ttl = KEPT_MS.live;
-    return log;
-  },
-});
-
-/** Kept for a while, for the same credentials, so that scrolling and searching do not fetch it again. */
-export const fetchRemoteLog = (client: AirflowClient, request: LogRequest) =>
-  kept.forceFetch(JSON.stringify([client.access, request]), { context: { client, request } });
+interface Fetched {
+  body: Buffer;
+  /** Where Airflow says it looked. */
+  sources: string[];
+}
 
 function logTooLarge(): AppError {
   const message = "This log is over 100 MB, the most that is read through the API. --logs-dir has no limit.";
   return new AppError("log_too_large", message, 413);
 }
 
-type Ask = (accept: string, token?: string) => Promise<{ body: Buffer; structured: boolean }>;
+type Ask = (accept: string, token?: string) => Promise<Buffer>;
 
-async function download(
+/** Writes a log to a file. Of a long one, only the start is ever in memory. Resolves to where Airflow says it looked. */
+export async function downloadLogTo(
+  file: FileHandle,
   client: AirflowClient,
   { task, tryNumber, region, live }: LogRequest,
-): Promise<RemoteLog> {
-  const ask: Ask = async (accept, token) => {
+  signal: AbortSignal,
+): Promise<string[]> {
+  const open = async (accept: string, token?: string) => {
     const place = region ? regionQuery(region) : { map_index: String(task.mapIndex) };
     const response = await client.request(() => ({
       path: [...runPath(task), "taskInstances", task.taskId, "logs", tryNumber],
@@ -57,27 +49,39 @@ async function download(
       accept,
       needs: "Reading a log needs read on the DAG and on Task Logs.",
       timeoutMs: REMOTE_TIMEOUT_MS,
+      signal,
     }));
-    const chunks = (response.body as Chunks | null) ?? chunksOf();
-    const body = await collect(capped(chunks, MAX_REMOTE_BYTES, logTooLarge)).catch((error) => {
-      throw isAppError(error) ? error : transportError(error, response.url);
-    });
-    return { body, structured: response.headers.get("content-type")?.includes("json") ?? false };
+    async function* chunks(): Chunks {
+      try {
+        yield* capped((response.body as Chunks | null) ?? chunksOf(), MAX_REMOTE_BYTES, logTooLarge);
+      } catch (error) {
+        throw isAppError(error) ? error : transportError(error, response.url);
+      }
+    }
+    return { chunks: chunks(), structured: response.headers.get("content-type")?.includes("json") ?? false };
   };
+  const ask: Ask = async (accept, token) => collect((await open(accept, token)).chunks);
   // These two media types give the whole log at once. Continuation tokens misbehave in several versions.
   const accept = (await client.api()).generation === 1 ? "text/plain" : "application/x-ndjson";
-  const whole = await ask(accept).catch((error) => {
+  const whole = await open(accept).catch((error) => {
     // Airflow 3.0.0 and 3.0.1 have no NDJSON.
     if (!isAppError(error) || error.status !== 406) throw error;
     return undefined;
   });
-  const log = whole && splitPreamble(whole.body, whole.structured);
-  return log && !(live && mayBeFirstPage(log.body)) ? log : inPages(ask, log);
+  const start = whole && (await peek(whole.chunks, MAX_PAGED_BYTES));
+  const log = start && splitPreamble(start.head, whole.structured);
+  if (start && log && start.head.length === MAX_PAGED_BYTES) {
+    await writeFile(file, skip(start.chunks, start.head.length - log.body.length));
+    return log.sources;
+  }
+  const { body, sources } = log && !(live && mayBeFirstPage(log.body)) ? log : await inPages(ask, log);
+  await file.writeFile(body);
+  return sources;
 }
 
 /** Elasticsearch gives a running task's log 1,000 records at a time. A record may have several lines. */
 function mayBeFirstPage(body: Buffer): boolean {
-  return body.length < MAX_PAGED_BYTES && Math.abs(parseRecords(body).length - RECORDS_IN_PAGE) <= 2;
+  return Math.abs(parseRecords(body).length - RECORDS_IN_PAGE) <= 2;
 }
 
 /** As NDJSON has it, so that offsets hold when a log that was read one way is next read the other. */
@@ -98,10 +102,10 @@ function textOfPage(content: Value | undefined): string {
     .join("");
 }
 
-async function inPages(ask: Ask, first: RemoteLog | undefined): Promise<RemoteLog> {
-  const pages: RemoteLog[] = [];
+async function inPages(ask: Ask, first: Fetched | undefined): Promise<Fetched> {
+  const pages: Fetched[] = [];
   for (let [token, size]: [string | undefined, number] = [undefined, 0]; ; ) {
-    const answer = parseJsonText(String((await ask("application/json", token)).body));
+    const answer = parseJsonText(String(await ask("application/json", token)));
     const content = field(answer, "content");
     const isText = typeof content === "string";
     // The text of Airflow 2 comes without the worker's name before it here.
@@ -122,7 +126,7 @@ async function inPages(ask: Ask, first: RemoteLog | undefined): Promise<RemoteLo
 }
 
 /** Airflow begins with where it looked. That changes while a task runs, and would move every offset after it. */
-function splitPreamble(whole: Buffer, structured: boolean): RemoteLog {
+function splitPreamble(whole: Buffer, structured: boolean): Fetched {
   const lines = whole.toString("utf8", 0, PREAMBLE_BYTES).split("\n");
   const { count, sources } = structured ? structuredPreamble(lines) : textPreamble(lines);
   const body = whole.subarray(count === 0 ? 0 : Buffer.byteLength(lines.slice(0, count).join("\n")) + 1);

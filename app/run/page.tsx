@@ -16,7 +16,7 @@ export default async function RunPage({ searchParams }: { searchParams: Promise<
   const context = requestContext();
   const run = pickParams(await searchParams, ["dag", "run"]);
   const [flow, conf, site] = await Promise.all([
-    preload(runGraph, run),
+    preload(runGraph, { ...run, brief: 1 }),
     ask(runConf, toSearchParams(run)),
     attempt(() => airflowSite(context)),
   ]);

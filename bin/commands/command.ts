@@ -2,7 +2,7 @@ import { switchParameter } from "@/lib/operations/input";
 import type { OptionTable } from "../options";
 import type { Setup } from "../settings";
 
-export interface Invocation {
+interface Invocation {
   setup: Setup;
   /** After the command's name. */
   words: string[];

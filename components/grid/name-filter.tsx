@@ -28,7 +28,10 @@ export function NameFilter({ field }: { field: NameField }) {
   const asked = useDebounced(typed, 80);
   const others = pickParams(params, FILTER_PARAMS);
   const narrowing = { ...others, [field]: null, [`${field}_has`]: null, q: null, where: null, secret: null };
-  const { data, error } = useApi("/api/suggest", open ? { ...narrowing, field, text: asked } : null);
+  const query = { ...narrowing, field, text: asked };
+  const first = useApi("/api/suggest", open ? { ...query, quick: 1 } : null);
+  const all = useApi("/api/suggest", open && first.data?.complete === false ? query : null);
+  const [data, error] = [all.data ?? first.data, all.error ?? first.error];
 
   const toggle = (param: string, value: string) => () => {
     const current = params.getAll(param);
@@ -64,7 +67,7 @@ export function NameFilter({ field }: { field: NameField }) {
   const noneFound = data?.complete ? "No name matches under the other filters." : "None in recent runs.";
   const hint =
     error?.message ??
-    (!data
+    (!data || (all.isLoading && names.length === 0)
       ? "Looking…"
       : names.length === 0
         ? noneFound

@@ -6,7 +6,9 @@ import type { ApiParams } from "@/features/api/registry";
 import { hasFailure, watchIntervalMs } from "@/features/run/address";
 import type { RunFlow } from "@/features/run/models";
 import { SOURCE_WORDS } from "@/features/run/words";
+import { urgency } from "@/lib/airflow/run";
 import type { Problem } from "@/lib/problem";
+import { plural } from "@/lib/text/format";
 import { FailureView } from "../failure/failure-view";
 import { Button } from "../ui/button";
 import { Empty, Loading, Notice } from "../ui/notice";
@@ -31,6 +33,8 @@ const Graph = dynamic(() => import("./graph").then((module) => module.Graph), {
   ),
 });
 
+/** On each side, those that most need a look first. */
+const MAX_NEIGHBOURS = 100;
 const MAX_DRAWN = { tasks: 1000, edges: 2500 };
 
 const watchWidth = (changed: () => void) => {
@@ -39,9 +43,19 @@ const watchWidth = (changed: () => void) => {
 };
 
 function around({ tasks, edges }: RunFlow, taskId: string) {
-  const touching = edges.filter(({ from, to }) => from === taskId || to === taskId);
+  const urgencies = new Map(tasks.map((task) => [task.taskId, urgency(task.states[0]?.state ?? null)]));
+  const nearest = (side: "from" | "to", other: "from" | "to") =>
+    edges
+      .filter((edge) => edge[side] === taskId)
+      .sort((a, b) => (urgencies.get(a[other]) ?? 0) - (urgencies.get(b[other]) ?? 0));
+  const sides = [nearest("to", "from"), nearest("from", "to")];
+  const touching = sides.flatMap((side) => side.slice(0, MAX_NEIGHBOURS));
   const near = new Set([taskId, ...touching.flatMap(({ from, to }) => [from, to])]);
-  return { tasks: tasks.filter((task) => near.has(task.taskId)), edges: touching };
+  return {
+    tasks: tasks.filter((task) => near.has(task.taskId)),
+    edges: touching,
+    leftOut: sides.flat().length - touching.length,
+  };
 }
 
 function Legend({ flow }: { flow: RunFlow }) {
@@ -64,7 +78,22 @@ export function RunView({
   conf,
   ...context
 }: RunContext & { run: ApiParams<"/api/run/graph">; conf: ReactNode }) {
-  const { data: flow, error } = useApi("/api/run/graph", run, { pollMs: watchIntervalMs });
+  // The server's first answer leaves a large run uncounted. Once it is counted, only the full answer is kept fresh.
+  const first = useApi(
+    "/api/run/graph",
+    { ...run, brief: 1 },
+    { pollMs: (flow) => (flow?.uncounted ? null : watchIntervalMs(flow)) },
+  );
+  const full = useApi("/api/run/graph", first.data?.uncounted ? run : null, { pollMs: watchIntervalMs });
+  const { data: flow, error } = full.data || full.error ? full : first;
+  if (flow?.uncounted)
+    return (
+      <>
+        <RunHeader run={flow} {...context} />
+        {conf}
+        <Loading>Counting the task instances of this large run…</Loading>
+      </>
+    );
   if (flow) return <LiveRun key={`${flow.dagId} ${flow.runId}`} {...{ flow, error, conf }} {...context} />;
   return error ? <NoRun title="This run cannot be shown" problem={error} /> : <Loading />;
 }
@@ -88,7 +117,7 @@ function LiveRun({
   const selected = url.get("task")?.trim() || undefined;
   const task = flow.tasks.find(({ taskId }) => taskId === selected);
   const near = !!task && url.get("near") === "1";
-  const { tasks, edges } = near ? around(flow, task.taskId) : flow;
+  const { tasks, edges, leftOut } = near ? around(flow, task.taskId) : { ...flow, leftOut: 0 };
   const tooLarge = tasks.length > MAX_DRAWN.tasks || edges.length > MAX_DRAWN.edges;
   const listed = tooLarge || (url.get("view") ?? (narrow ? "list" : "graph")) === "list";
   const Tasks = listed ? TaskList : Graph;
@@ -129,6 +158,11 @@ function LiveRun({
               <Button aria-pressed={near} onClick={() => setUrl({ near: near ? null : 1 })}>
                 Only its neighbours
               </Button>
+            )}
+            {leftOut > 0 && (
+              <p className="px-2 text-muted">
+                {plural(leftOut, "more neighbour")} not drawn. Failed ones come first.
+              </p>
             )}
             {tooLarge && (
               <p className="px-2 text-muted">

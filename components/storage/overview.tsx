@@ -11,11 +11,15 @@ import { figuresOf } from "./figures";
 
 export function Overview({ report }: { report: StorageReport }) {
   const router = useRouter();
-  const { total, diskBytes, storedSizeIsExact } = report;
+  const { total, bytesRange, diskBytes, storedSizeIsExact } = report;
   const { count, size, gridHref } = figuresOf(report);
   const tiles = [
     ["XComs", count(total.rows), `${count(total.large)} above 48 KB`],
-    ["Serialized", size(total.bytes), "What tasks send and receive"],
+    [
+      "Serialized",
+      size(total.bytes),
+      bytesRange ? `Between ${bytesRange.map(formatBytes).join(" and ")}` : "What tasks send and receive",
+    ],
     !storedSizeIsExact && ["Stored", size(total.storedBytes), "In the engine's own form"],
     diskBytes !== null && ["On disk", formatBytes(diskBytes), "With indexes and free space"],
   ].filter((tile) => tile !== false);

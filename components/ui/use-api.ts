@@ -36,8 +36,8 @@ export async function fetchApi<Path extends ApiPath>(
 export const keyOf = (url: string): QueryKey => url.split("?");
 
 interface Options<T> extends Pick<UseQueryOptions<T, Problem>, "placeholderData" | "staleTime"> {
-  /** Asks again after this long, while the page is in view. */
-  pollMs?(answer: T | undefined): number;
+  /** Asks again after this long, while the page is in view. Null stops asking. */
+  pollMs?(answer: T | undefined): number | null;
 }
 
 /** Null asks nothing. After a failure, `data` is still the last answer to the same request. */
@@ -51,9 +51,10 @@ export function useApi<Path extends ApiPath>(
     ...options,
     queryKey: params ? keyOf(apiUrl(path, params)) : [],
     enabled: params !== null,
-    refetchInterval:
-      pollMs &&
-      (({ state }) => Math.max(pollMs(state.data), Math.min(tookMs.current * REST.factor, REST.mostMs))),
+    refetchInterval({ state }) {
+      const wanted = pollMs?.(state.data) ?? null;
+      return wanted !== null && Math.max(wanted, Math.min(tookMs.current * REST.factor, REST.mostMs));
+    },
     queryFn({ signal }) {
       const started = performance.now();
       return fetchApi(path, params ?? {}, signal).finally(() => {

@@ -22,23 +22,26 @@ export function FieldActions({ row, root, path }: { row: XcomRow; root: Value; p
     path: toPointer(root, path),
     isLength: isContainer(nodeAt(root, path)),
   });
+  // Those of the whole value share a line with its tabs.
+  const label = path.length === 0 ? "sr-only" : undefined;
   return (
     <>
       {condition && (
         <Button
           variant="quiet"
-          title={condition}
+          title={`Filter by ${condition}`}
           onClick={() => go({ where: [...new Set([...params.getAll("where"), condition])] })}
         >
-          <ListFilter size={13} /> Filter by this
+          <ListFilter size={13} /> <span className={label}>Filter by this</span>
         </Button>
       )}
       <Link
         prefetch={false}
+        title="Add as a column on the DAG's page"
         href={dagHref(row.dagId, { add: column, chart: column })}
         className={buttonClass("quiet")}
       >
-        <Columns3 size={13} /> Add as a column
+        <Columns3 size={13} /> <span className={label}>Add as a column</span>
       </Link>
     </>
   );

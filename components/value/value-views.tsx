@@ -90,9 +90,7 @@ export function ValueViews({ row, isOwn, loaded, find, rawUrl, actions, notes }:
             ? "tree"
             : "text";
   const view = ids.find((id) => id === params.get("view")) ?? (ids.includes(usual) ? usual : "tree");
-  const fieldActions = isOwn && !problem && !loaded.partial && (
-    <FieldActions row={row} root={root} path={path} />
-  );
+  const isFieldable = isOwn && !problem && !loaded.partial;
   const select = (target: Path) => setParams({ path: toPointer(root, target) });
   const tabs = ids.map((id) => ({
     id,
@@ -115,7 +113,10 @@ export function ValueViews({ row, isOwn, loaded, find, rawUrl, actions, notes }:
             onSelect={(id) => setParams({ view: id === usual ? null : id }, "push")}
           />
         </div>
-        {actions}
+        <div className="flex flex-wrap items-center">
+          {isFieldable && path.length === 0 && <FieldActions row={row} root={root} path={path} />}
+          {actions}
+        </div>
       </div>
       {notes}
       {view === "chart" && chart && (
@@ -157,11 +158,8 @@ export function ValueViews({ row, isOwn, loaded, find, rawUrl, actions, notes }:
       {path.length > 0 && ["tree", "chart", "table"].includes(view) && (
         <SelectionBar root={root} path={path}>
           <CopyButton label="Link" text={() => location.href} />
-          {fieldActions}
+          {isFieldable && <FieldActions row={row} root={root} path={path} />}
         </SelectionBar>
-      )}
-      {path.length === 0 && fieldActions && view !== "raw" && (
-        <div className="mt-auto flex shrink-0 justify-end border-t px-1 py-0.5">{fieldActions}</div>
       )}
     </>
   );

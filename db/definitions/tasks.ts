@@ -1,6 +1,7 @@
 import type { DagDefinition, TaskDefinition } from "@/lib/airflow/definition";
 import type { Reference } from "@/lib/airflow/models";
 import { field, isMapping, itemsOf, stringOf, type Value } from "@/lib/values/tree";
+import { pause } from "@/lib/work/pause";
 import { storedArguments } from "./arguments";
 import { findReferences } from "./references";
 
@@ -88,14 +89,15 @@ function readTask(
 }
 
 /** From the `dag` object of any Airflow from 2.7 on. It goes by the document's shape, since old rows outlive upgrades. */
-export function readDefinition(dagId: string, dag: Value): DagDefinition {
+export async function readDefinition(dagId: string, dag: Value): Promise<DagDefinition> {
   const members = new Map(
     groupMembers(dagId, field(dag, "task_group") ?? field(dag, "_task_group"), TOP_LEVEL),
   );
-  return new Map(
-    itemsOf(field(dag, "tasks")).map((entry) => {
-      const taskId = String(field(bare(entry), "task_id"));
-      return [taskId, readTask(dagId, taskId, bare(entry), members.get(taskId) ?? TOP_LEVEL)];
-    }),
-  );
+  const definition: DagDefinition = new Map();
+  for (const entry of itemsOf(field(dag, "tasks"))) {
+    await pause();
+    const taskId = String(field(bare(entry), "task_id"));
+    definition.set(taskId, readTask(dagId, taskId, bare(entry), members.get(taskId) ?? TOP_LEVEL));
+  }
+  return definition;
 }

@@ -1,5 +1,6 @@
 import { type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import type { PgColumn } from "drizzle-orm/pg-core";
+import type { Comparison, FieldName } from "@/lib/conditions/parse";
 import type { Engine } from "@/lib/engine";
 import { allOf } from "../fields";
 
@@ -19,6 +20,10 @@ export interface ValueCodec {
   isPickle?(value: SQLWrapper): SQL;
   /** Whether the stored text holds one of the fragments. ASCII letters match in any case. */
   holdsAny(value: SQLWrapper, fragments: string[]): SQL;
+  /** Whether the part at these steps passes a comparison; NULL or absent where the engine cannot tell. */
+  meets?(value: SQLWrapper, steps: FieldName["steps"], comparison: Comparison): SQL | undefined;
+  /** How `bytes` starts, where that is much quicker than all of it; else NULL. */
+  start?(value: SQLWrapper): SQL;
 }
 
 /** The column that leads an index, and the values of it to look under. */

@@ -1,6 +1,7 @@
 import { inArray, type SQL, sql } from "drizzle-orm";
 import { commaList } from "../fields";
 import { type Dialect, MEGABYTE, skipScan } from "./dialect";
+import { jsonPathOf } from "./json-path";
 
 /** One expression, so that the value is turned into text once. The C collation folds only ASCII, and quickly. */
 function matchesAny(text: SQL, fragments: string[]): SQL {
@@ -24,6 +25,13 @@ export const postgresDialect: Dialect = {
       // Lower than elsewhere because it counts compressed bytes.
       previewLimit: 128 * 1024,
       holdsAny: (value, fragments) => matchesAny(sql`${value}::text`, fragments),
+      meets(value, steps, comparison) {
+        const path = jsonPathOf(steps, comparison);
+        return path === undefined ? undefined : sql`(${value} @@ ${path}::text::jsonpath)`;
+      },
+      // The first fiftieth of a long list, without its closing bracket.
+      start: (value) => sql`convert_to(nullif(left(jsonb_path_query_array(${value},
+        'strict $ ? (@.size() >= 1000)[0 to last / 50]', '{}', true)::text, -1), '['), 'UTF8')`,
     },
     bytes: {
       bytes: (value) => sql`${value}`,

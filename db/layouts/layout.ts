@@ -25,6 +25,8 @@ export interface XcomSource extends Omit<Locator, "runPk"> {
   inRun: SQL;
   /** `dag_run.id` without joining that table. */
   runPk: SQLWrapper;
+  /** The same from the table of values alone. */
+  runOfValue: SQLWrapper;
   /** `dagId` and `taskId` lead an index. */
   dagId: PgColumn;
   taskId: PgColumn;

@@ -36,6 +36,7 @@ const v2: XcomSource = {
   joined: eq(xcomV2.taskInstanceId, attempt.id),
   inRun: attemptInRun,
   runPk: sql`(select ${dagRun.id} from ${dagRun} where ${attemptInRun})`,
+  runOfValue: sql`(select ${dagRun.id} from ${attempt}, ${dagRun} where ${attempt.id} = ${xcomV2.taskInstanceId} and ${attemptInRun})`,
   dagId: attempt.dagId,
   runId: attempt.runId,
   taskId: attempt.taskId,

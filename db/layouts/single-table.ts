@@ -14,6 +14,7 @@ export function coordinateSource(table: typeof xcom | typeof xcomV1): Omit<XcomS
     tables: [table],
     inRun: eq(table.dagRunId, dagRun.id),
     runPk: table.dagRunId,
+    runOfValue: table.dagRunId,
     dagId: table.dagId,
     runId: table.runId,
     taskId: table.taskId,

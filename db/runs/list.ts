@@ -59,7 +59,10 @@ export async function selectRunsByDue(db: Db, query: DueQuery): ReturnType<Sourc
   return { rows, total: found[0].total };
 }
 
-export async function reachedAt(db: Db, { runPk, runAfter }: Edge): ReturnType<Source["reached"]> {
+/** Of a search's time. The rest goes on the runs that its sweep names. */
+const SWEEP_SHARE = 0.95;
+
+export async function reachedAt(db: Db, { runPk, runAfter, swept = 0 }: Edge): ReturnType<Source["reached"]> {
   const { first, last } = await runIdRange(db);
   const [run] = await db.select(
     { runAfter: time(db.layout.run.runAfter) },
@@ -68,6 +71,6 @@ export async function reachedAt(db: Db, { runPk, runAfter }: Edge): ReturnType<S
   return {
     runNumber: runPk,
     runAfter: runAfter ?? run?.runAfter,
-    share: (last - runPk) / Math.max(last - first, 1),
+    share: 1 - ((runPk - first) / Math.max(last - first, 1)) * (1 - swept * SWEEP_SHARE),
   };
 }

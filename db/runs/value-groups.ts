@@ -80,7 +80,7 @@ function* inBatches(groups: ValueGroup[]): Generator<ValueGroup[]> {
 export async function* unseenValues(reader: Reader, run: RunRef, seen: Set<string>) {
   const groups = await reader.read([run.dagId], (db) => valueGroups(db, run));
   for (const batch of inBatches(groups.filter((group) => !seen.has(JSON.stringify(group))))) {
-    yield* await reader.readSlowly([run.dagId], (db) => valuesIn(db, run, batch));
+    yield* await reader.read([run.dagId], (db) => valuesIn(db, run, batch));
     for (const group of batch) seen.add(JSON.stringify(group));
   }
 }

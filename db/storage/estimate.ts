@@ -8,6 +8,7 @@ import { dagRun } from "../schema/airflow";
 import { estimatedXcoms } from "../xcoms/count";
 import { countStorage } from "./count";
 import { storageFacts } from "./facts";
+import { bytesRange } from "./range";
 import { spreadOver } from "./sample";
 import { Tally } from "./tally";
 import { largestInRuns, type SizedGroup, usageInRuns } from "./usage";
@@ -81,13 +82,15 @@ async function fromSample(db: Db, wanted: number): Promise<StorageReport> {
   const { runs, groups, rows, weight } = sample;
   const weights = await outlierWeights(db, sample);
   const tally = new Tally();
-  for (const group of groups) tally.add(group, weights.get(group.dagId) ?? weight);
+  const sampled = groups.map((group) => ({ group, weight: weights.get(group.dagId) ?? weight }));
+  for (const { group, weight } of sampled) tally.add(group, weight);
   const runPks = runs.map((run) => run.pk);
   tally.addLargest(await largestInRuns(db, runPks, groups, tally.threshold, false));
   return {
     ...tally.summary(),
     ...(await storageFacts(db)),
     estimated: true,
+    bytesRange: await bytesRange(db, tally.total.bytes, sampled),
     counted: { runs: runs.length, rows },
   };
 }

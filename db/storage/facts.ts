@@ -12,7 +12,7 @@ const SQLITE_DEFAULT_LIMIT = 1_000_000_000;
 const ofMysqlTables = (tables: string[]) =>
   sql`table_schema = database() and ${inArray(sql`table_name`, tables)}`;
 
-const DISK_BYTES: Record<Engine, (tables: string[]) => SQL> = {
+export const DISK_BYTES: Record<Engine, (tables: string[]) => SQL> = {
   postgres: (tables) =>
     sql.join(
       tables.map((table) => sql`pg_total_relation_size(to_regclass(${table}))`),

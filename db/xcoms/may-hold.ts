@@ -1,7 +1,11 @@
 /** Rules values out of a search without decoding them. */
-import { type SQL, sql } from "drizzle-orm";
+
+import { eq, type SQL, sql } from "drizzle-orm";
+import type { Comparison } from "@/lib/conditions/parse";
+import { WHOLE_VALUE } from "@/lib/conditions/parse";
+import type { Scan } from "@/lib/source";
 import { PACKED_STARTS } from "@/lib/values/packed";
-import { allOf, integer, num } from "../fields";
+import { allOf, anyOf, integer, num } from "../fields";
 import type { XcomSource } from "../layouts/layout";
 import type { Db } from "../read";
 import { fromEachSource } from "./conditions";
@@ -18,13 +22,38 @@ function textMayHold(db: Db, { value }: XcomSource, search: string): SQL {
   return sql`case when ${isPickle?.(value) ?? sql`false`} then true else ${allOf(...terms)} end`;
 }
 
-/** Lets every large value through, so that none can use up the time of a statement over many rows. */
-export function mayHold(db: Db, source: XcomSource, search: string): SQL {
-  const { storedSize, previewLimit } = db.values;
-  return sql`case when ${storedSize(source.value)} > ${integer(previewLimit)} then true else ${textMayHold(db, source, search)} end`;
+function mayMeet(db: Db, source: XcomSource, comparison: Comparison): SQL {
+  const { steps } = comparison.field;
+  const name = String(steps[0]);
+  const meets = (at: typeof steps, otherwise: SQL) => {
+    const known = db.values.meets?.(source.value, at, comparison);
+    return known ? sql`coalesce(${known}, ${otherwise})` : otherwise;
+  };
+  return anyOf(
+    allOf(name !== WHOLE_VALUE && eq(source.key, name), meets(steps.slice(1), sql`1 = 1`)),
+    meets(steps, textMayHold(db, source, name)),
+  );
 }
 
-/** The same for one large value, which is still far cheaper than fetching and decoding it. */
+export type Sought = Pick<Scan, "search" | "where">;
+
+export const seeksValues = ({ search, where }: Sought) => search !== undefined || !!where?.length;
+
+/** What a statement over any number of rows can afford to test. */
+export const SMALL_VALUE_BYTES = 1024;
+
+/** False for a value that cannot be what is sought. One that is stored in more than `upTo` bytes passes unread. */
+export function mayMatch(db: Db, source: XcomSource, { search, where = [] }: Sought, upTo: number): SQL {
+  const test = allOf(
+    ...where.map((condition) =>
+      anyOf(...condition.map((all) => allOf(...all.map((one) => mayMeet(db, source, one))))),
+    ),
+    search !== undefined && textMayHold(db, source, search),
+  );
+  return sql`case when ${db.values.storedSize(source.value)} > ${integer(upTo)} then true else ${test} end`;
+}
+
+/** For one large value, which is still far cheaper than fetching and decoding it. */
 export async function mayHoldAt(db: Db, position: Position, search: string): Promise<boolean> {
   const holding = fromEachSource(
     db,

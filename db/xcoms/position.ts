@@ -19,6 +19,8 @@ export interface Edge {
   row?: Position;
   /** When the run was due, in a scan by that. */
   runAfter?: string;
+  /** How much of the table a sweep has read, from 0 to 1. */
+  swept?: number;
 }
 
 const name = z
@@ -32,7 +34,7 @@ const positionTuple = z
 const placeTuple = z.tuple([
   z.int32(),
   positionTuple.nullable(),
-  z.iso.datetime({ precision: 6 }).optional(),
+  z.union([z.iso.datetime({ precision: 6 }), z.number().min(0).max(1)]).optional(),
 ]);
 
 const tupleOf = (at: Position) => [at.runPk, at.taskId, at.slot, at.key, at.attemptId];
@@ -45,14 +47,19 @@ export function decodeXcomId(id: string): Position {
   return position;
 }
 
-export const toPlace = ({ runPk, row, runAfter }: Edge): Place => [
+export const toPlace = ({ runPk, row, runAfter, swept }: Edge): Place => [
   runPk,
   row ? tupleOf(row) : null,
-  ...(runAfter ? [runAfter] : []),
+  ...(runAfter || swept ? [runAfter ?? swept] : []),
 ];
 
 export function edgeAt(place: Place): Edge {
   const { data } = placeTuple.safeParse(place);
   if (!data) throw badCursor();
-  return { runPk: data[0], row: data[1] ?? undefined, runAfter: data[2] };
+  const [runPk, row, more] = data;
+  return {
+    runPk,
+    row: row ?? undefined,
+    ...(typeof more === "number" ? { swept: more } : { runAfter: more }),
+  };
 }

@@ -19,6 +19,8 @@ export interface RunSlice {
   runPks: number[];
   /** Must include `xcomMatches`, which holds the source's joins. */
   condition: (source: XcomSource) => SQL;
+  /** Tested only on the rows within the limit. Those that fail come back marked. */
+  sieve?: (source: XcomSource) => SQL;
   backward?: boolean;
   /** The run that was due last comes first, not the one that was made last. */
   byDue?: boolean;
@@ -28,7 +30,7 @@ export interface RunSlice {
 /** The first XComs of some runs, in the grid's order. */
 export async function rowsInRuns(
   db: Db,
-  { runPks, condition, backward = false, byDue = false, limit }: RunSlice,
+  { runPks, condition, sieve, backward = false, byDue = false, limit }: RunSlice,
 ): Promise<FoundRow[]> {
   if (runPks.length === 0) return [];
   const listed = sql`${dagRun.id} in (${integerList(runPks)})`;
@@ -51,5 +53,5 @@ export async function rowsInRuns(
         order by ${commaList(directed(orderInRun(db, at), backward))} ${first}
       ) chosen where ${listed} order by ${order({ ...chosen, runPk: dagRun.id }, db.layout.run.runAfter)} ${first}`;
   };
-  return selectRows(db, positions, order(chosen, chosen.sortValue), limit);
+  return selectRows(db, positions, order(chosen, chosen.sortValue), limit, sieve);
 }

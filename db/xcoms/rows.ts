@@ -7,7 +7,9 @@ import { UNREAD } from "@/lib/airflow/xcom";
 import { summarizeValue } from "@/lib/decoding/summary";
 import type { Found, SortedFound } from "@/lib/source";
 import { HEAD_BYTES, TAIL_BYTES, WHOLE_VALUE_BYTES } from "@/lib/values/limits";
+import { pause } from "@/lib/work/pause";
 import {
+  allOf,
   bytes,
   commaList,
   integer,
@@ -86,6 +88,8 @@ export function afterInRun(db: Db, source: XcomSource, position: Position, backw
   return sql`(${row}) ${backward ? sql`<` : sql`>`} (${edge})`;
 }
 
+const QUICK_PREVIEW_BYTES = 512;
+
 const content = sql`chosen.content`;
 const size = sql`length(${content})`;
 const fieldsOf = (db: Db) => ({
@@ -122,6 +126,8 @@ type Cells = RowOf<ReturnType<typeof fieldsOf>>;
 export interface FoundRow extends SortedFound {
   position: Position;
   storedSize: number;
+  /** Its value failed the sieve, and was not read. */
+  isRuledOut: boolean;
 }
 
 export const rowsOf = (found: Found[]) => found.map(({ row }) => row);
@@ -142,6 +148,7 @@ function foundRow(db: Db, cells: Cells): FoundRow {
     runAfter: cells.runAfter,
     sortValue: cells.sortValue,
     storedSize: cells.storedSize ?? 0,
+    isRuledOut: head === null && cells.storedSize !== null && cells.storedSize <= db.values.previewLimit,
     whole: head && !tail ? head : undefined,
     row: {
       id: encodeXcomId(position),
@@ -170,13 +177,14 @@ export async function selectRows(
   positions: (source: XcomSource) => SQL,
   order: SQL,
   limit: number,
+  sieve?: (source: XcomSource) => SQL,
 ): Promise<FoundRow[]> {
   const withValues = (source: XcomSource) => {
     const storedSize = db.values.storedSize(source.value);
     // The inner limit makes the engine serialize each value once, however often the outer query names it.
     return sql`select chosen.*, ${storedSize} as stored_size,
         case when chosen.map_index >= 0 then ${source.mapName} end as map_name,
-        case when ${storedSize} <= ${integer(db.values.previewLimit)} then ${db.values.bytes(source.value)} end as content
+        case when ${allOf(sql`${storedSize} <= ${integer(db.values.previewLimit)}`, sieve?.(source))} then ${db.values.bytes(source.value)} end as content
       from (${positions(source)}) chosen ${db.dialect.orderedJoin} ${source.value.table}
       where ${source.valueAt(chosen)} limit ${integer(limit)}`;
   };
@@ -184,5 +192,10 @@ export async function selectRows(
     fieldsOf(db),
     sql`from ${fromEachSource(db, withValues)} chosen order by ${order} limit ${integer(limit)}`,
   );
-  return rows.map((cells) => foundRow(db, cells));
+  const found: FoundRow[] = [];
+  for (const cells of rows) {
+    if (cells.size !== null && cells.size > QUICK_PREVIEW_BYTES) await pause(db.signal);
+    found.push(foundRow(db, cells));
+  }
+  return found;
 }

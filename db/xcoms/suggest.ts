@@ -1,6 +1,7 @@
 import { sql } from "drizzle-orm";
 import type { NameField, XcomFilter } from "@/lib/airflow/filter";
 import type { Suggestions } from "@/lib/airflow/models";
+import type { NamesQuery } from "@/lib/source";
 import { num, text } from "../fields";
 import type { XcomSource } from "../layouts/layout";
 import type { Db } from "../read";
@@ -34,10 +35,7 @@ async function namesInRuns(db: Db, filter: XcomFilter, field: NameField, runPks:
 
 export async function findNames(
   db: Db,
-  others: XcomFilter,
-  field: NameField,
-  typed: string,
-  wanted: number,
+  { filter: others, field, typed, wanted, quick }: NamesQuery,
 ): Promise<Suggestions> {
   const started = performance.now();
   const found: string[] = [];
@@ -54,7 +52,7 @@ export async function findNames(
       found.push(...names);
       if (last && !cutShort) break;
       const late = performance.now() - started > (found.length > 0 ? BUDGET_WITH_NAMES_MS : BUDGET_MS);
-      if (late || found.length >= wanted) return { names: found, complete: false };
+      if (quick || late || found.length >= wanted) return { names: found, complete: false };
       if (!cutShort) beyond = runPks.at(-1);
       if (names.length > 0) continue restart;
     }

@@ -1,16 +1,20 @@
-import { type FileHandle, mkdtemp, open, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { sql } from "drizzle-orm";
 import { AppError } from "@/lib/errors";
 import { xcomGone } from "@/lib/source";
+import { spoolFile } from "@/lib/spool";
 import { MEGABYTE } from "../dialects/dialect";
-import { bytes, integer, num, time } from "../fields";
+import { bytes, integer, nullable, num, time } from "../fields";
 import type { Db, Reader } from "../read";
 import { readRow } from "./at-position";
 import { fromEachSource } from "./conditions";
 import type { Position } from "./position";
 import { locatorOf } from "./rows";
+
+/** Stored. The start of a larger value might itself be too long to hold. */
+const MAX_STARTED_BYTES = 32 * MEGABYTE;
+
+const changed = () =>
+  new AppError("value_changed", "The value changed while it was being read. Try again.", 409);
 
 async function* chunksAt(db: Db, position: Position, atMost: number): AsyncGenerator<Uint8Array> {
   // Where each chunk costs a statement that reads the whole value, fewer are better.
@@ -35,9 +39,7 @@ async function* chunksAt(db: Db, position: Position, atMost: number): AsyncGener
     );
     for await (const { chunk, ...version } of chunks) {
       first ??= version;
-      if (first.size !== version.size || first.pushed !== version.pushed) {
-        throw new AppError("value_changed", "The value changed while it was being read. Try again.", 409);
-      }
+      if (first.size !== version.size || first.pushed !== version.pushed) throw changed();
       received += chunk.length;
       yield chunk;
       if (received >= atMost) return;
@@ -46,12 +48,19 @@ async function* chunksAt(db: Db, position: Position, atMost: number): AsyncGener
   }
 }
 
-/** A file with no name, so that nothing is left behind if the process is killed. */
-async function spoolFile(): Promise<FileHandle> {
-  const folder = await mkdtemp(join(tmpdir(), "xcom-value-"));
-  const file = await open(join(folder, "value"), "w+", 0o600);
-  await rm(folder, { recursive: true });
-  return file;
+async function startAt(db: Db, position: Position): Promise<Uint8Array | undefined> {
+  const { start } = db.values;
+  if (!start) return undefined;
+  const starts = fromEachSource(
+    db,
+    (source) => sql`select ${start(source.value)} as content
+      from ${source.value.table} where ${source.valueAt(locatorOf(position))} limit 1`,
+  );
+  const [found] = await db.select(
+    { start: nullable(bytes(sql`content`)) },
+    sql`from ${starts} found limit 1`,
+  );
+  return found?.start ?? undefined;
 }
 
 /** A long value passes through a temporary file, so that a slow reader holds neither memory nor a connection. */
@@ -63,15 +72,24 @@ export async function* streamValue(
   const { position, whole, row } = await readRow(reader, id);
   if (whole || row.bytes === 0) return yield whole ?? Buffer.from("null");
 
+  const isUnread = row.bytesEstimated && row.bytes < MAX_STARTED_BYTES;
+  const start = isUnread ? await reader.readSlowly([row.dagId], (db) => startAt(db, position)) : undefined;
+  if (start) yield start;
+  const sent = start?.length ?? 0;
+  if (sent >= atMost) return;
+
   const file = await spoolFile();
   try {
     const spool = async (db: Db) => {
       let written = 0;
-      for await (const chunk of chunksAt(db, position, atMost))
+      for await (const chunk of chunksAt(db, position, atMost)) {
+        const repeated = start?.subarray(written, written + chunk.length);
+        if (repeated && Buffer.compare(repeated, chunk.subarray(0, repeated.length)) !== 0) throw changed();
         written += (await file.write(chunk, 0, chunk.length, written)).bytesWritten;
+      }
     };
     await reader.readSlowly([row.dagId], spool);
-    yield* file.createReadStream({ start: 0, autoClose: false, highWaterMark: MEGABYTE / 4 });
+    yield* file.createReadStream({ start: sent, autoClose: false, highWaterMark: MEGABYTE / 4 });
   } finally {
     await file.close();
   }

@@ -23,6 +23,8 @@ export interface Walk extends RunRange {
   firstBatch: number;
   /** Never read a whole table to find the runs, for a caller that would rather stop early. */
   hurried?: boolean;
+  /** The only runs worth visiting, where they are known. */
+  among?: number[];
 }
 
 export interface RunBatch {
@@ -30,7 +32,16 @@ export interface RunBatch {
   last: boolean;
 }
 
+async function* walkAmong(db: Db, range: RunRange, runPks: number[], firstBatch: number) {
+  const rest = await runsAmong(db, range, runPks);
+  for (let count = firstBatch; ; count = Math.min(count * 4, MAX_BATCH)) {
+    yield { runPks: rest.splice(0, count), last: rest.length === 0 };
+    if (rest.length === 0) return;
+  }
+}
+
 export async function* walkRuns(db: Db, walk: Walk): AsyncGenerator<RunBatch> {
+  if (walk.among) return yield* walkAmong(db, walk, walk.among, walk.firstBatch);
   const range: RunRange = { ...walk };
   let size = walk.firstBatch;
   for (let walked = 0; ; ) {
@@ -58,11 +69,6 @@ export async function* walkRuns(db: Db, walk: Walk): AsyncGenerator<RunBatch> {
       rows: Math.min(Math.max(walked * ROWS_PER_RUN, INDEX_ROWS.least), INDEX_ROWS.most),
       fullScan: !walk.hurried && walked >= RUNS_BEFORE_FULL_SCAN,
     });
-    if (!holders) continue;
-    const rest = await runsAmong(db, range, holders);
-    for (let count = walk.firstBatch; ; count = Math.min(count * 4, size)) {
-      yield { runPks: rest.splice(0, count), last: rest.length === 0 };
-      if (rest.length === 0) return;
-    }
+    if (holders) return yield* walkAmong(db, range, holders, walk.firstBatch);
   }
 }

@@ -73,7 +73,13 @@ async function respond(request: Request, context: Context): Promise<Response> {
     context,
     reads ? searchParams : { ...(await jsonObject(request)), ...(id && { id }) },
   );
-  return operation.output === download ? downloadResponse(result as Download) : Response.json(result);
+  if (operation.output !== download) return Response.json(result);
+  const { body } = result as Download;
+  // A download that nobody has begun to read would keep its file open.
+  const drop = () => body.locked || body.cancel().catch(() => {});
+  if (context.signal.aborted) drop();
+  context.signal.addEventListener("abort", drop);
+  return downloadResponse(result as Download);
 }
 
 /** Answers any `/api` request from the operations' own definitions, and any failure as `{error}`. */

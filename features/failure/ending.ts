@@ -1,5 +1,6 @@
 /** How a task ended, by the end of its log. */
 
+import type { LogBytes } from "@/lib/airflow/control";
 import type { TaskState } from "@/lib/airflow/models";
 import type { RunRef } from "@/lib/airflow/xcom";
 import { isAppError } from "@/lib/errors";
@@ -10,7 +11,6 @@ import type { Context } from "@/lib/operations/operation";
 import type { Masker } from "@/lib/secrets/masker";
 import { clip, stripAnsi } from "@/lib/text/text";
 import { blocksBefore } from "../logs/blocks";
-import type { LogBytes } from "../logs/bytes";
 import { openTaskLog } from "../logs/open";
 import { onScreen, visibleText } from "../logs/text";
 import { shownRecords } from "../logs/window";

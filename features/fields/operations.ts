@@ -106,7 +106,7 @@ export const dagDrift = operation({
   output: driftModel,
   async run(context, input) {
     const window = await lastRuns(context, input);
-    return driftOf(context.source, window, tracksOf(window.runs));
+    return driftOf(context, window, tracksOf(window.runs));
   },
 });
 
@@ -121,7 +121,7 @@ export const dagOverview = operation({
     const deadline = performance.now() + FIRST_ANSWER_MS;
     const wanted = await runsOfDag(context.source, input.dag, MAX_RUNS + 1, input.cursor);
     return overviewOf(
-      context.source,
+      context,
       input,
       await readRuns(context, wanted.slice(0, MAX_RUNS), deadline),
       wanted.length > MAX_RUNS,
@@ -142,7 +142,7 @@ export const dagOverviewSteps = operation({
       let due = performance.now() + STEP_MS;
       for await (const window of growingWindow(context, wanted.slice(0, MAX_RUNS))) {
         if (window.progress < 1 && performance.now() < due) continue;
-        yield await overviewOf(context.source, input, window, wanted.length > MAX_RUNS);
+        yield await overviewOf(context, input, window, wanted.length > MAX_RUNS);
         due = performance.now() + STEP_MS;
       }
     }

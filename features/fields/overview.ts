@@ -1,6 +1,7 @@
 import { placeOfColumn } from "@/lib/columns";
 import type { Condition } from "@/lib/conditions/parse";
-import type { Due, Source } from "@/lib/source";
+import type { Context } from "@/lib/operations/operation";
+import type { Due } from "@/lib/source";
 import { driftOf } from "./drift/findings";
 import { columnOf, fieldsOf, usualColumns } from "./fields";
 import type { DagOverview } from "./models";
@@ -19,14 +20,14 @@ export interface OverviewRequest {
 
 /** All that a DAG's page shows of the runs that have been read. */
 export async function overviewOf(
-  source: Source,
+  context: Context,
   request: OverviewRequest,
   window: RunWindow,
   hasOlder: boolean,
 ): Promise<DagOverview> {
   const { runs, progress, isFull } = window;
   const tracks = tracksOf(runs);
-  const drift = await driftOf(source, window, tracks);
+  const drift = await driftOf(context, window, tracks);
   const names = [
     ...(request.column.length > 0 ? request.column : usualColumns(tracks, drift.findings)),
     ...(request.add ? [request.add] : []),

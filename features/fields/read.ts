@@ -1,4 +1,3 @@
-import { setImmediate } from "node:timers/promises";
 import type { XcomFilter } from "@/lib/airflow/filter";
 import { exactly, NO_FILTER } from "@/lib/airflow/filter";
 import type { Run } from "@/lib/airflow/models";
@@ -11,6 +10,7 @@ import { Masker } from "@/lib/secrets/masker";
 import type { Due, RunsValues, Source } from "@/lib/source";
 import { isPickle } from "@/lib/values/decode";
 import type { Value } from "@/lib/values/tree";
+import { pause } from "@/lib/work/pause";
 import { MAX_BYTES, MAX_VALUE_BYTES, MAX_XCOMS, MAX_XCOMS_PER_RUN } from "./limits";
 import { walkValues } from "./walk-values";
 
@@ -39,7 +39,6 @@ export const xcomName = ({ taskId, key }: Pick<Pushed, "taskId" | "key">) => `${
 
 /** In one statement, or in one turn of calls. Between two, other requests get their turn. */
 const AT_ONCE = { runs: 40, runsByCalls: 4, xcoms: 4000 };
-const TURN_MS = 15;
 const OWN: XcomFilter = { ...NO_FILTER, hideInternal: true };
 
 /** Reads runs' values, a few runs at a time. One serves one request. */
@@ -105,7 +104,6 @@ export class ValueReader {
       };
       byId.set(run.runId, { run, pushed: new Map([[xcomName(CONF), conf]]), isCut, xcoms: 0, bytes: 0 });
     }
-    let turnEnds = performance.now() + TURN_MS;
     for (const xcom of xcoms) {
       const [own, name, { taskId, key, id, bytes }] = [byId.get(xcom.runId), xcomName(xcom), xcom];
       if (!own) continue;
@@ -114,9 +112,7 @@ export class ValueReader {
       pushed.values.push(this.shown(bytes, key));
       own.xcoms++;
       own.bytes += bytes?.length ?? 0;
-      if (performance.now() < turnEnds) continue;
-      await setImmediate();
-      turnEnds = performance.now() + TURN_MS;
+      await pause(this.context.signal);
     }
     return [...byId.values()];
   }

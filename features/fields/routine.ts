@@ -47,7 +47,7 @@ async function tracksAround(context: Context, run: Run, other: Run, count: numbe
 
 export async function usualBetween(context: Context, run: Run, base: Run, count: number): Promise<Usual> {
   const tracks = await tracksAround(context, run, base, count);
-  const findings = await findingsIn(context.source, tracks);
+  const findings = await findingsIn(context, tracks);
   const unusual = findings.filter(
     (finding) => holdsIn(tracks, finding, run.runId) !== holdsIn(tracks, finding, base.runId),
   );

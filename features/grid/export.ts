@@ -2,6 +2,7 @@ import type { RunRef } from "@/lib/airflow/xcom";
 import { valueAsJson } from "@/lib/decoding/whole";
 import type { Context } from "@/lib/operations/operation";
 import type { Found } from "@/lib/source";
+import { addEffort, HEAVY_MS } from "@/lib/work/effort";
 import { spoilsOneValue, wholeValue } from "../value/whole-value";
 import { EXPORT_FORMATS, type ExportedValue, type ExportFormat } from "./export-formats";
 import { findPage } from "./list";
@@ -10,10 +11,15 @@ import type { GridRequest } from "./request";
 const ROWS_PER_STEP = 500;
 const CHUNK_LENGTH = 64 * 1024;
 
-async function exportedValue({ source, settings }: Context, found: Found): Promise<ExportedValue> {
+async function exportedValue({ source, settings, signal }: Context, found: Found): Promise<ExportedValue> {
   try {
     return {
-      json: await valueAsJson(await wholeValue(source, found), found.row.key, settings.sensitiveNames),
+      json: await valueAsJson(
+        await wholeValue(source, found),
+        found.row.key,
+        settings.sensitiveNames,
+        signal,
+      ),
     };
   } catch (error) {
     if (!spoilsOneValue(error)) throw error;
@@ -29,6 +35,7 @@ export async function* exportedLines(
 ): AsyncGenerator<Uint8Array> {
   const { header, line } = EXPORT_FORMATS[format];
   let pending = header;
+  addEffort(context.signal, HEAVY_MS);
   const unlisted = new Map<string, RunRef>();
   let cursor: GridRequest["cursor"];
   do {

@@ -43,7 +43,7 @@ export async function findPage(context: Context, request: GridRequest): Promise<
   if (cursor && (cursor.sorted?.order ?? "") !== orderName(sort)) throw badCursor();
   const now = performance.now();
   const budget = !testsValues(request)
-    ? { deadline: now + FILTER_BUDGET_MS }
+    ? { deadline: now + FILTER_BUDGET_MS, promptly: !cursor }
     : { deadline: now + SEARCH_BUDGET_MS, deadlineWithRows: now + SEARCH_BUDGET_WITH_HITS_MS };
   // One row more than asked for tells whether another page exists.
   const {

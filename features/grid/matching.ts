@@ -1,19 +1,20 @@
 import type { XcomRow } from "@/lib/airflow/models";
 import type { RunRef } from "@/lib/airflow/xcom";
 import { UNREAD } from "@/lib/airflow/xcom";
-import { requiredNames } from "@/lib/conditions/meet";
 import type { Tested, ValueTest } from "@/lib/decoding/summary";
 import { testWholeValue } from "@/lib/decoding/whole";
 import type { Context } from "@/lib/operations/operation";
 import type { Found, Scan, Scanned } from "@/lib/source";
 import { VIEW_LIMIT } from "@/lib/values/limits";
+import { addEffort, HEAVY_MS } from "@/lib/work/effort";
 import { spoilsOneValue, wholeValue } from "../value/whole-value";
 import { testsValues } from "./address";
 
 const CANDIDATES_PER_SCAN = 200;
+const FIRST_LOOK_MS = 20;
 
 async function tested(
-  { source, settings }: Context,
+  { source, settings, signal }: Context,
   candidate: Found,
   { search, secret, where }: ValueTest,
 ): Promise<Tested> {
@@ -27,6 +28,7 @@ async function tested(
     row.key,
     { search, secret, where },
     settings.sensitiveNames,
+    signal,
   );
 }
 
@@ -39,6 +41,8 @@ export async function matchingRows(
   const unsearched: XcomRow[] = [];
   if (!testsValues(scan)) return { ...(await context.source.scan(scan)), unsearched };
 
+  // One that has not found enough at its first look is a long one.
+  addEffort(context.signal, scan.from ? HEAVY_MS : HEAVY_MS - FIRST_LOOK_MS);
   const found: Found[] = [];
   const unlisted: RunRef[] = [];
   const done = () =>
@@ -49,7 +53,6 @@ export async function matchingRows(
     const candidates = await context.source.scan({
       ...scan,
       from,
-      mentions: requiredNames(scan.where ?? []),
       lazily: false,
       limit: CANDIDATES_PER_SCAN,
     });

@@ -29,6 +29,7 @@ async function walkForNames(
   filter: XcomFilter,
   field: NameField,
   typed: string,
+  quick?: boolean,
 ): Promise<Suggestions> {
   const { found, resume, unlisted } = await firstRows(
     source,
@@ -36,7 +37,7 @@ async function walkForNames(
       ...filter,
       [field]: { ...exactly(), has: typed ? [typed] : [] },
     },
-    WALK.msWithNames,
+    quick ? 0 : WALK.msWithNames,
   );
   return {
     names: [...new Set(found.map(({ row }) => row[NAME_OF[field]]))],
@@ -50,9 +51,10 @@ export async function suggestNames(
   filter: XcomFilter,
   field: NameField,
   typed: string,
+  quick?: boolean,
 ): Promise<Suggestions> {
-  const { names, complete } = await (source.fast.names?.(filter, field, typed, WANTED) ??
-    walkForNames(source, filter, field, typed));
+  const { names, complete } = await (source.fast.names?.({ filter, field, typed, wanted: WANTED, quick }) ??
+    walkForNames(source, filter, field, typed, quick));
   names.sort(naturalOrder);
   // Run ids hold their dates, so the last is the newest.
   if (field === "run") names.reverse();

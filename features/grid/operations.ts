@@ -52,7 +52,7 @@ export const suggest = operation({
   needs: "xcoms",
   input: suggestQuery,
   output: suggestionsModel,
-  run: ({ source }, query) => suggestNames(source, filterOf(query), query.field, query.text),
+  run: ({ source }, query) => suggestNames(source, filterOf(query), query.field, query.text, query.quick),
 });
 
 export const pendingRows = operation({

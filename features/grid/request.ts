@@ -123,6 +123,7 @@ export function gridRequestOf(query: z.output<typeof gridQuery>): GridRequest {
 export const suggestQuery = filterQuery.extend({
   field: word(NAME_FIELDS),
   text: z.string().trim().max(512).default("").describe("Part of a name, in any case"),
+  quick: switchParameter.describe("Only from the newest runs"),
 });
 
 export const exportQuery = gridQuery

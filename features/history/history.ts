@@ -5,6 +5,7 @@ import type { Context } from "@/lib/operations/operation";
 import type { Due, Found, Place, Source } from "@/lib/source";
 import { badCursor } from "@/lib/source";
 import { collect } from "@/lib/values/stream";
+import { pause } from "@/lib/work/pause";
 import type { Cursor } from "../grid/cursor";
 import { encodeCursor } from "../grid/cursor";
 import { slotOf } from "./lines";
@@ -116,7 +117,7 @@ async function missingRuns(
 
 /** One key of one task over its DAG's runs, the last due first, each value compared with the one before it. */
 export async function historyOf(
-  { source, settings }: Context,
+  { source, settings, signal }: Context,
   series: ValueSeries,
   limit: number,
   from?: Cursor,
@@ -132,6 +133,7 @@ export async function historyOf(
   const rows: HistoryRow[] = [];
   let onward = resume;
   for (const [at, current] of found.entries()) {
+    await pause(signal);
     const last = found[at - 1];
     if (last && (at === limit || performance.now() > deadline)) {
       onward = last.place;

@@ -1,6 +1,7 @@
 import "server-only";
 import { z } from "zod";
 import { exactly, NO_FILTER } from "@/lib/airflow/filter";
+import type { XcomRow } from "@/lib/airflow/models";
 import { xcomModel } from "@/lib/airflow/models";
 import { RETURN_KEY } from "@/lib/airflow/xcom";
 import { diffWhole } from "@/lib/decoding/diff-whole";
@@ -10,6 +11,7 @@ import { idParameter, runIdParameter } from "@/lib/operations/input";
 import { operation } from "@/lib/operations/operation";
 import type { Source } from "@/lib/source";
 import { megabytes } from "@/lib/text/format";
+import { memory } from "@/lib/work/gate";
 import { gridQuery } from "../grid/request";
 import { valueStart } from "../value/whole-value";
 import { comparisonOf } from "./compare";
@@ -61,18 +63,17 @@ export const compareRuns = operation({
     map,
   }),
   output: comparisonModel,
-  run: ({ source }, { dag, task, map, ...runs }) =>
-    comparisonOf(source, dag, runs, {
+  run: (context, { dag, task, map, ...runs }) =>
+    comparisonOf(context, dag, runs, {
       ...NO_FILTER,
       task: task ? exactly(task) : exactly(),
       map: map.flat(),
     }),
 });
 
-async function loadToDiff(source: Source, id: string) {
-  const row = await source.xcom(id);
-  const bytes = row.bytes <= DIFF_LIMIT && (await valueStart(source, id, DIFF_LIMIT + 1));
-  if (bytes && bytes.length <= DIFF_LIMIT) return { row, value: { key: row.key, bytes } };
+async function loadToDiff(source: Source, row: XcomRow) {
+  const bytes = row.bytes <= DIFF_LIMIT && (await valueStart(source, row.id, DIFF_LIMIT + 1));
+  if (bytes && bytes.length <= DIFF_LIMIT) return { key: row.key, bytes };
   const message = `Values over ${megabytes(DIFF_LIMIT)} are not compared by structure. Download both and compare the files.`;
   throw new AppError("value_too_large", message, 413);
 }
@@ -86,15 +87,17 @@ export const diffXcoms = operation({
     after: z.string().trim().describe("The id of the XCom to compare with it"),
   }),
   output: diffModel.extend({ before: xcomModel, after: xcomModel }),
-  async run({ source, settings }, ids) {
-    const [before, after] = await Promise.all([
-      loadToDiff(source, ids.before),
-      loadToDiff(source, ids.after),
-    ]);
-    return {
-      before: before.row,
-      after: after.row,
-      ...(await diffWhole(before.value, after.value, settings.sensitiveNames)),
-    };
+  async run({ source, settings, signal }, ids) {
+    const rows = await Promise.all([source.xcom(ids.before), source.xcom(ids.after)]);
+    // Each is held twice on its way to the decoding process.
+    const size = rows.reduce((sum, row) => sum + 2 * (row.bytesEstimated ? DIFF_LIMIT : row.bytes), 0);
+    return memory.run({ signal, size }, async () => {
+      const [before, after] = await Promise.all([loadToDiff(source, rows[0]), loadToDiff(source, rows[1])]);
+      return {
+        before: rows[0],
+        after: rows[1],
+        ...(await diffWhole(before, after, settings.sensitiveNames, signal)),
+      };
+    });
   },
 });

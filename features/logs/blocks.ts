@@ -1,8 +1,8 @@
+import type { LogBytes } from "@/lib/airflow/control";
 import { NEWLINE, startsRecord } from "@/lib/logs/parse";
-import type { LogBytes } from "./bytes";
 
 /** A longer line is read in pieces, as plain text. */
-export const MAX_LINE_BYTES = 8 * 2 ** 20;
+export const MAX_LINE_BYTES = 2 ** 20;
 /** Continuation lines further than this from their first line stand alone. */
 const MAX_RECORD_BYTES = 256 * 2 ** 10;
 const FIRST_LOOK_BYTES = 4096;

@@ -1,13 +1,7 @@
 import { createHash } from "node:crypto";
 import { open } from "node:fs/promises";
+import type { LogBytes } from "@/lib/airflow/control";
 import { AppError } from "@/lib/errors";
-
-/** Bytes that can be read anywhere, so that cost follows the window and not the log. */
-export interface LogBytes {
-  size: number;
-  read(start: number, end: number): Promise<Buffer>;
-  close(): Promise<void>;
-}
 
 const MARKED_BYTES = 512;
 

@@ -1,15 +1,17 @@
+import type { LogBytes } from "@/lib/airflow/control";
 import type { TaskRef } from "@/lib/airflow/xcom";
 import type { LogLine } from "@/lib/logs/models";
 import { NEWLINE } from "@/lib/logs/parse";
 import type { Masker } from "@/lib/secrets/masker";
+import { pause } from "@/lib/work/pause";
 import { type Block, blocksAfter } from "./blocks";
-import type { LogBytes } from "./bytes";
 import { logChanged, markOf, stillHolds } from "./bytes";
+import { mayHoldSecret } from "./mask";
 import { onScreen, plainLine } from "./text";
 import { shownRecords } from "./window";
 
 /** A block that is parsed is smaller, so that other requests are served in between. */
-const BLOCK_BYTES = { parsed: 2 ** 18, stored: 2 ** 21 };
+const BLOCK_BYTES = { parsed: 2 ** 17, stored: 2 ** 20 };
 
 export interface DownloadOptions {
   /** `file` is the log as stored; `text` is one readable line for each record. */
@@ -23,22 +25,25 @@ export function downloadLog(log: LogBytes, options: DownloadOptions): ReadableSt
   const asStored = options.format === "file" && !options.masker;
   const blocks = blocksAfter(log, 0, asStored ? BLOCK_BYTES.stored : BLOCK_BYTES.parsed);
   let mark: string | undefined;
-  return new ReadableStream({
-    async pull(controller) {
-      try {
-        mark ??= await markOf(log);
-        const { done, value } = await blocks.next();
-        if (!done) return controller.enqueue(asStored ? value.bytes : await render(log, value, options));
-        // The client has most of the file by now, so only a broken connection can tell it.
-        if (!(await stillHolds(log, mark))) throw logChanged();
-        controller.close();
-      } catch (error) {
-        controller.error(error);
-      }
-      await log.close();
+  return new ReadableStream(
+    {
+      async pull(controller) {
+        try {
+          mark ??= await markOf(log);
+          const { done, value } = await blocks.next();
+          if (!done) return controller.enqueue(asStored ? value.bytes : await render(log, value, options));
+          // The client has most of the file by now, so only a broken connection can tell it.
+          if (!(await stillHolds(log, mark))) throw logChanged();
+          controller.close();
+        } catch (error) {
+          controller.error(error);
+        }
+        await log.close();
+      },
+      cancel: () => log.close(),
     },
-    cancel: () => log.close(),
-  });
+    { highWaterMark: 0 },
+  );
 }
 
 export function downloadName({ dagId, runId, taskId, mapIndex }: TaskRef, tryNumber: number): string {
@@ -48,6 +53,8 @@ export function downloadName({ dagId, runId, taskId, mapIndex }: TaskRef, tryNum
 
 async function render(log: LogBytes, block: Block, { format, masker }: DownloadOptions): Promise<Buffer> {
   const { bytes, start, end } = block;
+  await pause();
+  if (format === "file" && masker && !(await mayHoldSecret(log, block, masker))) return bytes;
   const shown = await shownRecords(log, block, { masker });
   if (format === "text") return Buffer.from(shown.map((line) => `${plainLine(onScreen(line))}\n`).join(""));
   if (!shown.some((line) => line.masked)) return bytes;

@@ -1,9 +1,9 @@
 import { readdir, realpath, stat } from "node:fs/promises";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import type { LogBytes } from "@/lib/airflow/control";
 import { AppError } from "@/lib/errors";
 import { NEWLINE, parseRecords } from "@/lib/logs/parse";
 import { compare } from "@/lib/text/compare";
-import type { LogBytes } from "./bytes";
 import { fileBytes, joinedBytes, memoryBytes } from "./bytes";
 
 const MAX_MERGED_BYTES = 4 * 2 ** 20;

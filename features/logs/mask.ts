@@ -1,13 +1,18 @@
+import { isAscii } from "node:buffer";
+import type { LogBytes } from "@/lib/airflow/control";
 import type { LogLine } from "@/lib/logs/models";
 import { NEWLINE, parseRecords } from "@/lib/logs/parse";
+import { rememberedFor } from "@/lib/remembered";
 import { type Masker, replaced } from "@/lib/secrets/masker";
-import { decoded, maskText, secretSpans } from "@/lib/secrets/text";
+import { decoded, hintsAtSecret, maskText, secretSpans } from "@/lib/secrets/text";
 import { stripAnsi } from "@/lib/text/text";
 import type { Block } from "./blocks";
-import type { LogBytes } from "./bytes";
 
 /** How much of the log on each side of a block is read with it. */
 const CONTEXT_BYTES = 32 * 2 ** 10;
+
+/** The longest that a known secret can be. */
+const SEAM_BYTES = 4096;
 
 const textOf = (bytes: Buffer) =>
   parseRecords(bytes)
@@ -41,4 +46,18 @@ export async function maskRecords(log: LogBytes, block: Block, records: LogLine[
     const fields = record.fields && maskText(record.fields, masker);
     return changed || fields !== record.fields ? { ...record, message, fields, masked: true } : record;
   });
+}
+
+/** False only where masking a block would change nothing, which most can be told by without parsing them. */
+export async function mayHoldSecret(log: LogBytes, block: Block, masker: Masker): Promise<boolean> {
+  const quiet = rememberedFor(log, "quiet", () => ({ upTo: 0 }));
+  // Each byte is looked at once, although the blocks' surroundings overlap.
+  const [from, to] = [
+    Math.max(0, block.start - CONTEXT_BYTES, quiet.upTo - SEAM_BYTES),
+    Math.min(log.size, block.end + CONTEXT_BYTES),
+  ];
+  const bytes = await log.read(from, to);
+  const mayHold = hintsAtSecret(bytes.toString(isAscii(bytes) ? "latin1" : "utf8"), masker);
+  quiet.upTo = mayHold ? 0 : to;
+  return mayHold;
 }

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { AirflowControl } from "@/lib/airflow/control";
+import type { AirflowControl, LogBytes } from "@/lib/airflow/control";
 import type { TaskRef } from "@/lib/airflow/xcom";
 import { AppError, attempt } from "@/lib/errors";
 import { DEFAULT_TEMPLATE, renderLogPath } from "@/lib/logs/template";
@@ -7,7 +7,6 @@ import type { Context } from "@/lib/operations/operation";
 import type { Problem } from "@/lib/problem";
 import type { Settings } from "@/lib/settings";
 import type { TaskTries } from "@/lib/source";
-import type { LogBytes } from "./bytes";
 import { memoryBytes } from "./bytes";
 import { openFolderLog } from "./folder";
 import type { LogPage } from "./models";
@@ -20,6 +19,7 @@ type Sources = Pick<Settings, "logsDir" | "airflowUrl"> & {
   airflow?: Pick<AirflowControl, "log">;
   /** Paths are given below the log folder, whose own place is not for this viewer. */
   hideFolder?: boolean;
+  signal?: AbortSignal;
 };
 
 const ENDED = ["success", "failed", "skipped", "upstream_failed", "removed"];
@@ -28,7 +28,7 @@ const NOT_RUN = ["skipped", "upstream_failed", "removed"];
 
 /** Every read of a log starts here, so this is where the permission for logs is required. */
 export async function openTaskLog(context: Context, task: TaskRef, attemptId?: string, tryNumber?: number) {
-  const { source, viewer, settings, airflow } = context;
+  const { source, viewer, settings, airflow, signal } = context;
   if (!(await viewer.mayReadLogs(task.dagId))) {
     const message = `Airflow does not let you read the logs of ${task.dagId}. That needs read on the DAG and on Task Logs.`;
     throw new AppError("logs_forbidden", message, 403);
@@ -36,7 +36,7 @@ export async function openTaskLog(context: Context, task: TaskRef, attemptId?: s
   const facts = await source.tries(task, attemptId);
   const hideFolder = !(await viewer.scope([])).everyDag;
   return {
-    ...(await openLog(facts, { ...settings, airflow, hideFolder }, tryNumber ?? facts.namedTry)),
+    ...(await openLog(facts, { ...settings, airflow, hideFolder, signal }, tryNumber ?? facts.namedTry)),
     region: facts.region,
   };
 }
@@ -56,7 +56,7 @@ export async function openLog(facts: TaskTries, sources: Sources, tryNumber?: nu
 
 async function openTry(
   facts: TaskTries,
-  { logsDir, airflow, airflowUrl = "", hideFolder }: Sources,
+  { logsDir, airflow, airflowUrl = "", hideFolder, signal }: Sources,
   tryNumber: number,
 ): Promise<OpenLog> {
   const { task, region } = facts;
@@ -93,11 +93,12 @@ async function openTry(
   }
   const fetchLog = airflow?.log;
   if (tryNumber > 0 && fetchLog) {
-    const found = await attempt(() => fetchLog({ task, tryNumber, region, live }));
-    if (found.ok && found.value.body.length > 0) {
+    const found = await attempt(() => fetchLog({ task, tryNumber, region, live }, signal));
+    if (found.ok && found.value.bytes.size > 0) {
       const source = { kind: "api", location: airflowUrl, note: found.value.sources.join(" ") } as const;
-      return { ...about, bytes: memoryBytes(found.value.body), source };
+      return { ...about, bytes: found.value.bytes, source };
     }
+    if (found.ok) await found.value.bytes.close();
     looked.push(
       found.ok ? ["Airflow's API has none.", ...found.value.sources].join("\n") : found.error.message,
     );

@@ -1,8 +1,8 @@
+import type { LogBytes } from "@/lib/airflow/control";
 import type { LogLine } from "@/lib/logs/models";
 import { withoutMasks } from "@/lib/secrets/mask";
 import { escapeRegExp, stripAnsi } from "@/lib/text/text";
 import { blocksAfter, recordStart } from "./blocks";
-import type { LogBytes } from "./bytes";
 import type { LogMatches } from "./models";
 import { clockOf, LEVEL_LABELS, onScreen, visibleText } from "./text";
 import { type Reading, SCAN_BLOCK_BYTES, SCAN_BUDGET_MS, shownRecords } from "./window";

@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import type { LogBytes } from "@/lib/airflow/control";
 import type { LogLine } from "@/lib/logs/models";
 import { parseRecords } from "@/lib/logs/parse";
 import { Masker } from "@/lib/secrets/masker";
 import { MAX_LINE_BYTES } from "./blocks";
-import type { LogBytes } from "./bytes";
 import { memoryBytes } from "./bytes";
 import { downloadLog } from "./download";
 import { appendWindow } from "./folds";

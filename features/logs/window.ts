@@ -1,10 +1,10 @@
+import type { LogBytes } from "@/lib/airflow/control";
 import type { Level } from "@/lib/logs/levels";
 import { LEVELS } from "@/lib/logs/levels";
 import type { LogLine } from "@/lib/logs/models";
 import { parseRecords } from "@/lib/logs/parse";
 import type { Masker } from "@/lib/secrets/masker";
 import { type Block, blocksAfter, blocksBefore, recordStart } from "./blocks";
-import type { LogBytes } from "./bytes";
 import { maskRecords } from "./mask";
 import type { LogWindow } from "./models";
 import { onScreen, reaches } from "./text";

@@ -47,7 +47,7 @@ export const pullCaller = operation({
   input: taskInput.extend({ task: idParameter.optional(), task_ids: pullQuery.shape.task_ids }),
   output: z.object({ caller: taskModel.extend({ dagId: z.string(), runId: z.string() }), flow: flowModel }),
   async run(context, input) {
-    const flow = await runGraph.run(context, input);
+    const flow = await runGraph.run(context, { ...input, brief: false });
     const task = input.task ?? likeliestReader(flow.edges, input.task_ids[0] ?? flow.tasks[0]?.taskId ?? "");
     return { caller: await findCaller(context.source, taskAddressOf({ ...input, task })), flow };
   },

@@ -15,8 +15,8 @@ const bash = (task_id: string, bash_command = "", downstream_task_ids: string[] 
   downstream_task_ids,
 });
 
-test("a template's pull is an edge even where nothing orders the tasks", () => {
-  const definition = definitionOf({
+test("a template's pull is an edge even where nothing orders the tasks", async () => {
+  const definition = await definitionOf({
     tasks: [
       bash(
         "last",
@@ -37,13 +37,13 @@ test("a template's pull is an edge even where nothing orders the tasks", () => {
   expect(definition.get("aside")?.truncated).toBe(true);
 });
 
-test("the tasks of a mapped group read what it expands over", () => {
+test("the tasks of a mapped group read what it expands over", async () => {
   const reference = { __type: "xcomref", __var: { task_id: "source", key: "ids" } };
   const group = {
     expand_input: { value: { __var: { id: reference } } },
     children: { "g.load": ["operator", "g.load"] },
   };
-  const definition = definitionOf({
+  const definition = await definitionOf({
     task_group: { children: { g: ["taskgroup", group] } },
     tasks: [bash("source"), bash("g.load")],
   });

@@ -1,7 +1,8 @@
 import type { DagDefinition } from "@/lib/airflow/definition";
-import { isUpstream } from "@/lib/airflow/definition";
+import { downstreamOf } from "@/lib/airflow/definition";
 import type { Reference, TaskSummary } from "@/lib/airflow/models";
 import { withoutInstances } from "@/lib/airflow/run";
+import { groupsOf } from "@/lib/groups";
 import { naturalOrder } from "@/lib/text/natural-order";
 import type { FlowEdge } from "./models";
 
@@ -21,12 +22,25 @@ export function flowEdges(definition: DagDefinition): FlowEdge[] {
         from,
         to,
         labels: [],
-        ordered: isUpstream(definition, from, to),
+        ordered: false,
       };
       edges.set(`${from} ${to}`, { ...edge, labels: [...new Set([...edge.labels, labelOf(reference)])] });
     }
   }
-  return [...edges.values()].sort((a, b) => naturalOrder(a.from, b.from) || naturalOrder(a.to, b.to));
+  for (const [from, indirect] of groupsOf(
+    [...edges.values()].filter(({ ordered }) => !ordered),
+    (edge) => edge.from,
+  )) {
+    const reached = downstreamOf(
+      definition,
+      [from],
+      indirect.map(({ to }) => to),
+    );
+    for (const edge of indirect) edge.ordered = reached.has(edge.to);
+  }
+  const places = new Map([...definition.keys()].sort(naturalOrder).map((taskId, at) => [taskId, at]));
+  const apart = (a: string, b: string) => (places.get(a) ?? 0) - (places.get(b) ?? 0);
+  return [...edges.values()].sort((a, b) => apart(a.from, b.from) || apart(a.to, b.to));
 }
 
 /** The tasks of the definition and of the run, each after those upstream of it. */

@@ -8,6 +8,7 @@ import { type DagFile, readDagFile } from "@/lib/dag-file/file";
 import { referencesOfCall } from "@/lib/pull/references";
 import { holdsComputed } from "@/lib/python/constants";
 import type { DagOrRun, Source } from "@/lib/source";
+import { pause } from "@/lib/work/pause";
 import { unlessDenied } from "./unseen";
 
 /** A DAG's definition, with what its file adds: the pulls inside functions, and all that Airflow's API leaves out. */
@@ -65,6 +66,7 @@ export async function knownDag(source: Source, run: DagOrRun): Promise<KnownDag>
   const [defined, read] = await Promise.all([source.definition(run), dagFileOf(source, run)]);
   const definition: DagDefinition = new Map();
   for (const [taskId, task] of defined.definition) {
+    await pause();
     const code = read.file?.task(dagId, taskId);
     definition.set(
       taskId,

@@ -9,6 +9,7 @@ import {
   runIdParameter,
   runInput,
   runRefOf,
+  switchParameter,
   taskRefOf,
   wholeNumber,
   word,
@@ -37,6 +38,7 @@ import { taskDetail } from "./task-detail";
 
 const DAGS_PER_PAGE = 100;
 const MAX_TASKS = 5000;
+const LARGE_RUN_XCOMS = 2000;
 
 export const listDags = operation({
   route: "GET /api/dags",
@@ -100,20 +102,27 @@ export const runGraph = operation({
   summary: "A run's tasks, and the edges between them",
   internal: true,
   needs: "runs",
-  input: runInput,
-  output: flowModel,
+  input: runInput.extend({
+    brief: switchParameter.describe("Leaves the instances of a large run uncounted"),
+  }),
+  output: flowModel.extend({ uncounted: z.literal(true).optional() }),
   async run({ source }, input) {
     const ref = runRefOf(input);
-    const [run, { tasks, tasksCut }, defined] = await Promise.all([
-      requireRun(source, ref),
-      source.taskSummaries(ref),
+    const finding = requireRun(source, ref, input.brief ? LARGE_RUN_XCOMS : undefined);
+    const summarize = async () =>
+      input.brief && ((await finding).xcoms ?? 0) >= LARGE_RUN_XCOMS
+        ? { tasks: [], tasksCut: false, uncounted: true as const }
+        : source.taskSummaries(ref);
+    const [{ xcoms, ...run }, { tasks, ...counted }, defined] = await Promise.all([
+      finding,
+      summarize(),
       knownDag(source, ref),
     ]);
     const { definition } = defined;
     return {
       ...run,
+      ...counted,
       tasks: flowTasks(definition, tasks),
-      tasksCut,
       edges: flowEdges(definition),
       source: defined.source,
       codeUnseen: defined.codeUnseen,
@@ -139,7 +148,7 @@ export const runFlow = operation({
   output: flowModel.extend(relatedModel.shape),
   async run(context, input) {
     const [graph, related] = await Promise.all([
-      runGraph.run(context, input),
+      runGraph.run(context, { ...input, brief: false }),
       runRelated.run(context, input),
     ]);
     return { ...graph, ...related };

@@ -1,4 +1,3 @@
-import { setImmediate } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
 import pLimit from "p-limit";
 import type { RunRef } from "@/lib/airflow/xcom";
@@ -11,10 +10,10 @@ import { maskXcom } from "@/lib/secrets/tree";
 import type { Settings } from "@/lib/settings";
 import { singleton } from "@/lib/singleton";
 import type { Source } from "@/lib/source";
+import { pause } from "@/lib/work/pause";
 
 const MAX_KEPT_BYTES = 128 * 2 ** 20;
 const KEPT_MS = 5 * 60_000;
-const TURN_MS = 10;
 
 /** What has been learnt of a run. It only grows, so a secret stays hidden when its XCom is pushed again. */
 const newLesson = (settings: Settings) => ({
@@ -49,11 +48,15 @@ async function learnInputs(source: Source, run: RunRef, learner: Masker): Promis
   await Promise.all([conf.catch(unlessUnreadable), params.catch(unlessUnreadable)]);
 }
 
-async function learn(source: Source, run: RunRef, { settings, known, seen }: Lesson): Promise<void> {
+async function learn(
+  source: Source,
+  run: RunRef,
+  { settings, known, seen }: Lesson,
+  signal: AbortSignal,
+): Promise<void> {
   const learner = new Masker(settings.sensitiveNames, { learn: known.add });
   if (!seen.has("inputs")) await learnInputs(source, run, learner);
   seen.add("inputs");
-  let turnEnds = performance.now() + TURN_MS;
   for await (const { key, bytes, standsForOthers } of source.unseenValues(run, seen)) {
     if (known.size > MAX_KEPT_BYTES) {
       const message =
@@ -67,9 +70,7 @@ async function learn(source: Source, run: RunRef, { settings, known, seen }: Les
         "This run's mapped XComs hold secrets, and are too many to read through the API. Reveal to read on, or use --database-url.";
       throw new AppError("cannot_mask", message, 422);
     }
-    if (performance.now() < turnEnds) continue;
-    await setImmediate();
-    turnEnds = performance.now() + TURN_MS;
+    await pause(signal);
   }
 }
 
@@ -78,12 +79,12 @@ async function learn(source: Source, run: RunRef, { settings, known, seen }: Les
  * It reads them with the server's rights if it has any, so that having fewer never unmasks. The caller has checked that the
  * viewer may see the run.
  */
-export async function runMasker({ source, settings }: Context, run: RunRef): Promise<Masker> {
+export async function runMasker({ source, settings, signal }: Context, run: RunRef): Promise<Masker> {
   const name = JSON.stringify([source.unrestricted().rights, run.dagId, run.runId]);
   const kept = lessons.get(name)?.lesson;
   const lesson = kept?.settings === settings ? kept : newLesson(settings);
   lessons.set(name, { lesson });
-  await lesson.inTurn(() => learn(source.unrestricted(), run, lesson));
+  await lesson.inTurn(() => learn(source.unrestricted(), run, lesson, signal));
   // A new entry, so that it is weighed again.
   lessons.set(name, { lesson });
   return new Masker(settings.sensitiveNames, { known: lesson.known });

@@ -1,12 +1,11 @@
 import { exactly, NO_FILTER } from "@/lib/airflow/filter";
 import type { XcomRow } from "@/lib/airflow/models";
-import { noSuchDag } from "@/lib/airflow/run";
+import { noSuchDag, noSuchRun } from "@/lib/airflow/run";
 import { UNMAPPED } from "@/lib/airflow/xcom";
 import { AppError } from "@/lib/errors";
 import { asList } from "@/lib/pull/search";
 import type { Source } from "@/lib/source";
 import { nearMisses } from "@/lib/text/near-miss";
-import { requireRun } from "../run/find";
 
 const BUDGET_MS = 10_000;
 
@@ -21,9 +20,8 @@ export interface XcomName {
 
 /** Says what the run, or the DAG's last runs, hold instead. */
 async function notFound(source: Source, { dag: dagId, task, key, run, map }: XcomName): Promise<AppError> {
-  const runs = run
-    ? [await requireRun(source, { dagId, runId: run })]
-    : (await source.runsByDue({ dagId, limit: 3 })).rows;
+  const runs = (await source.runsByDue({ dagId, runId: run, limit: 3 })).rows;
+  if (run && runs.length === 0) return noSuchRun({ dagId, runId: run });
   if (runs.length === 0 && (await source.dags({ ids: [dagId], limit: 1 })).length === 0)
     return noSuchDag(dagId);
   const pushed = (await Promise.all(runs.map((one) => source.keys(one, {})))).flat();

@@ -14,18 +14,20 @@ import { findObject, openObject } from "./store/open";
  * Undefined for one that is damaged, or over the limit.
  */
 export async function maskedValue(
-  { source, settings }: Context,
+  { source, settings, signal }: Context,
   { id, key, type, bytes: size }: XcomRow,
   { limit = INLINE_BYTES, reveal = false } = {},
 ): Promise<Value | undefined> {
   if (size > limit) return undefined;
   const inRow: OpenValue = (atMost) => source.value(id, atMost);
   const object = type === "str" && (await findObject(inRow, settings.xcomStore));
-  const bytes = await collect(take((object ? await openObject(object) : inRow)(limit + 1), limit + 1));
+  const bytes = await collect(
+    take((object ? await openObject(object, signal) : inRow)(limit + 1), limit + 1),
+  );
   if (bytes.length > limit) return undefined;
   const masking = reveal ? null : { key, sensitiveNames: settings.sensitiveNames };
   const isHeavy = bytes.length > INLINE_BYTES || needsDecoding(bytes);
-  const packed = await (isHeavy ? runJob("tree", () => ({ bytes }), masking) : JOBS.tree({ bytes }, masking));
+  const packed = await (isHeavy ? runJob(signal, "tree", { bytes }, masking) : JOBS.tree({ bytes }, masking));
   const { value, problem } = unpackDecoded(Buffer.from(packed).toString());
   return problem ? undefined : value;
 }

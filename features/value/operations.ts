@@ -4,12 +4,18 @@ import { xcomModel } from "@/lib/airflow/models";
 import { RETURN_KEY } from "@/lib/airflow/xcom";
 import type { Masking } from "@/lib/decoding/jobs";
 import { AppError } from "@/lib/errors";
-import { idParameter, revealParameter, runIdParameter, switchParameter, word } from "@/lib/operations/input";
+import {
+  idParameter,
+  revealParameter,
+  runIdParameter,
+  switchParameter,
+  wholeNumber,
+  word,
+} from "@/lib/operations/input";
 import type { Context } from "@/lib/operations/operation";
 import { download, operation } from "@/lib/operations/operation";
 import { TEXT_LIMIT } from "@/lib/values/limits";
 import { toWebStream } from "@/lib/values/stream";
-import { taskInput } from "../run/find";
 import { downloadName } from "./download-name";
 import { namedXcom } from "./find";
 import type { OpenValue } from "./serve";
@@ -23,7 +29,7 @@ const valueInput = byId.extend({
 });
 
 /** The row a request names, and how to read and mask the value it asks for. */
-async function openValue({ source, settings }: Context, input: z.output<typeof valueInput>) {
+async function openValue({ source, settings, signal }: Context, input: z.output<typeof valueInput>) {
   const { sensitiveNames, xcomStore } = settings;
   const row = await source.xcom(input.id);
   const masking: Masking = input.reveal ? null : { key: row.key, sensitiveNames };
@@ -33,7 +39,7 @@ async function openValue({ source, settings }: Context, input: z.output<typeof v
     const message = "This value is not a path under `--xcom-store`, so there is nothing to load.";
     throw new AppError("not_in_store", message, 404);
   }
-  const open = input.source === "store" && object ? await openObject(object) : openRow;
+  const open = input.source === "store" && object ? await openObject(object, signal) : openRow;
   return { row, open, masking, inStore: object !== null };
 }
 
@@ -51,7 +57,7 @@ export const getXcom = operation({
   }),
   async run(context, input) {
     const { row, open, masking, inStore } = await openValue(context, input);
-    return { ...row, ...(await valueText(open, masking)), textLimit: TEXT_LIMIT, inStore };
+    return { ...row, ...(await valueText(open, masking, context.signal)), textLimit: TEXT_LIMIT, inStore };
   },
 });
 
@@ -63,7 +69,7 @@ export const downloadXcom = operation({
   output: download,
   async run(context, input) {
     const { row, open, masking } = await openValue(context, input);
-    const { extension, chunks } = await valueDownload(open, masking);
+    const { extension, chunks } = await valueDownload(open, masking, context.signal);
     return { body: toWebStream(chunks), fileName: downloadName(row, extension) };
   },
 });
@@ -87,7 +93,7 @@ export const xcomContent = operation({
   output: download,
   async run(context, input) {
     const { open, masking, inStore } = await openValue(context, input);
-    const { format, chunks } = await valueContent(open, masking, input.decode);
+    const { format, chunks } = await valueContent(open, masking, input.decode, context.signal);
     return {
       body: toWebStream(chunks),
       headers: { "X-Value-Format": format, "X-Value-In-Store": String(inStore) },
@@ -104,8 +110,10 @@ export const findXcom = operation({
     task: idParameter,
     key: z.string().max(512).default(RETURN_KEY),
     run: runIdParameter.optional(),
-    map: taskInput.shape.map.describe("The index of a mapped task"),
-    iteration: taskInput.shape.iteration,
+    map: wholeNumber(-1, 2 ** 31 - 1)
+      .optional()
+      .describe("The index of a mapped task"),
+    iteration: wholeNumber(0, 2 ** 31 - 1).optional(),
   }),
   output: xcomModel,
   run: ({ source }, name) => namedXcom(source, name),
@@ -125,7 +133,7 @@ export const xcomJson = operation({
     const inRow = await openValue(context, { ...input, source: "row" });
     const { open, masking } = inRow.inStore ? await openValue(context, { ...input, source: "store" }) : inRow;
     return {
-      body: toWebStream(await valueJson(open, masking, { path, indent })),
+      body: toWebStream(await valueJson(open, masking, { path, indent }, context.signal)),
       mediaType: "application/json",
     };
   },

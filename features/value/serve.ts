@@ -10,6 +10,7 @@ import { maskChunks } from "@/lib/secrets/stream";
 import { CLASS_LAST, isPickle, type StoredValue } from "@/lib/values/decode";
 import { quote } from "@/lib/values/display";
 import { CUT_MARK, TAIL_BYTES, VIEW_LIMIT } from "@/lib/values/limits";
+import type { Peeked } from "@/lib/values/stream";
 import { type Chunks, capped, chunksOf, collect, peek, take } from "@/lib/values/stream";
 
 /** Starts reading a value's stored bytes. A source may stop once it has given `atMost`. */
@@ -25,9 +26,11 @@ async function hiddenWhole(open: OpenValue, masking: Masking): Promise<boolean> 
 
 const onlyMask = () => chunksOf(Buffer.from(JSON.stringify(MASK)));
 
-const loader = (chunks: Chunks) => async (): Promise<StoredValue> => ({
-  bytes: await collect(capped(chunks, VIEW_LIMIT)),
-});
+/** One that the start holds whole is in hand. Of another, the rest is read when its turn comes. */
+const toDecode = ({ head, chunks }: Peeked) =>
+  head.length < INLINE_BYTES
+    ? { bytes: head }
+    : async (): Promise<StoredValue> => ({ bytes: await collect(capped(chunks, VIEW_LIMIT)) });
 
 const isPastLimit = ({ code }: AppError) => code === "value_too_large" || code === "value_too_costly";
 
@@ -43,14 +46,13 @@ async function lastBytes(chunks: Chunks): Promise<Uint8Array> {
 }
 
 /** The decoded value as text, cut at `TEXT_LIMIT`. Of long JSON only the start is decoded. */
-export async function valueText(open: OpenValue, masking: Masking): Promise<ValueText> {
+export async function valueText(open: OpenValue, masking: Masking, signal?: AbortSignal): Promise<ValueText> {
   if (await hiddenWhole(open, masking)) return { text: JSON.stringify(MASK), truncated: false };
   const head = await collect(take(open(INLINE_BYTES + 1), INLINE_BYTES + 1));
   const whole = head.length <= INLINE_BYTES;
   const rest = () => open(VIEW_LIMIT + 1);
   if (needsDecoding(head)) {
-    const load = whole ? () => ({ bytes: head }) : () => loader(rest())();
-    return runJob("text", load, masking).catch((error: AppError) => {
+    return runJob(signal, "text", toDecode({ head, chunks: rest() }), masking).catch((error: AppError) => {
       if (!isPastLimit(error)) throw error;
       return JOBS.text({ bytes: head, tail: new Uint8Array() }, masking);
     });
@@ -81,11 +83,12 @@ export async function valueContent(
   open: OpenValue,
   masking: Masking,
   decode: boolean,
+  signal?: AbortSignal,
 ): Promise<ValueContent> {
   if (await hiddenWhole(open, masking)) return { format: "json", chunks: onlyMask() };
   const start = await peek(open(VIEW_LIMIT + 1), INLINE_BYTES);
   if (decode || needsDecoding(start.head)) {
-    return { format: "tree", chunks: chunksOf(await runJob("tree", loader(start.chunks), masking)) };
+    return { format: "tree", chunks: chunksOf(await runJob(signal, "tree", toDecode(start), masking)) };
   }
   return { format: "json", chunks: untilLimit(start.chunks, masking) };
 }
@@ -96,16 +99,20 @@ export interface ValueDownload {
 }
 
 /** The stored bytes. A pickle or DataFrame with something to hide comes as masked JSON instead. */
-export async function valueDownload(open: OpenValue, masking: Masking): Promise<ValueDownload> {
+export async function valueDownload(
+  open: OpenValue,
+  masking: Masking,
+  signal?: AbortSignal,
+): Promise<ValueDownload> {
   if (await hiddenWhole(open, masking)) return { extension: "masked.json", chunks: onlyMask() };
   const start = await peek(open(), INLINE_BYTES);
   const extension = isPickle(start.head) ? "pickle" : "json";
   if (!masking || !needsDecoding(start.head)) return { extension, chunks: maskedJson(start.chunks, masking) };
 
-  const load = loader(start.chunks);
-  let bytes: Uint8Array = new Uint8Array();
-  const keep = async () => ({ bytes } = await load());
-  const checked = await runJob("json", keep, masking).catch((error: AppError) => {
+  const value = toDecode(start);
+  let { head: bytes }: { head: Uint8Array } = start;
+  const kept = typeof value === "function" ? async () => ({ bytes } = await value()) : value;
+  const checked = await runJob(signal, "json", kept, masking).catch((error: AppError) => {
     if (!isPastLimit(error)) throw error;
     return null;
   });
@@ -120,12 +127,17 @@ export async function valueDownload(open: OpenValue, masking: Masking): Promise<
 }
 
 /** Decoded, so without Airflow's envelopes. JSON that is too large for that comes as it is stored. */
-export async function valueJson(open: OpenValue, masking: Masking, part: JsonPart): Promise<Chunks> {
+export async function valueJson(
+  open: OpenValue,
+  masking: Masking,
+  part: JsonPart,
+  signal?: AbortSignal,
+): Promise<Chunks> {
   const start = await peek(open(VIEW_LIMIT + 1), INLINE_BYTES + 1);
   const isLight = start.head.length <= INLINE_BYTES && !needsDecoding(start.head);
   const decoding = isLight
     ? JOBS.json({ bytes: start.head }, masking, part)
-    : runJob("json", loader(start.chunks), masking, part);
+    : runJob(signal, "json", toDecode(start), masking, part);
   const json = await decoding.catch((error: AppError) =>
     isPastLimit(error) && !part.path && !isPickle(start.head) ? undefined : Promise.reject(error),
   );
@@ -135,5 +147,5 @@ export async function valueJson(open: OpenValue, masking: Masking, part: JsonPar
       "This value is damaged, or cannot be decoded whole. Download it as stored.",
       422,
     );
-  return json ? chunksOf(Buffer.from(json.text)) : (await valueDownload(open, masking)).chunks;
+  return json ? chunksOf(Buffer.from(json.text)) : (await valueDownload(open, masking, signal)).chunks;
 }

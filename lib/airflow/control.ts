@@ -44,8 +44,16 @@ export interface LogRequest {
   live: boolean;
 }
 
+/** Bytes that can be read anywhere, so that cost follows the window and not the log. */
+export interface LogBytes {
+  size: number;
+  read(start: number, end: number): Promise<Buffer>;
+  close(): Promise<void>;
+}
+
 export interface RemoteLog {
-  body: Buffer;
+  /** The caller closes them. */
+  bytes: LogBytes;
   /** Where Airflow says it looked. */
   sources: string[];
 }
@@ -81,6 +89,6 @@ export interface AirflowControl {
   /** Asks afresh, changes nothing and never throws. */
   check(): Promise<AirflowCheck>;
   /** Absent where logs are only files. */
-  log?(request: LogRequest): Promise<RemoteLog>;
+  log?(request: LogRequest, signal?: AbortSignal): Promise<RemoteLog>;
   xcoms: XcomWriter;
 }

@@ -1,4 +1,3 @@
-import { rememberedFor } from "../remembered";
 import type { Value } from "../values/tree";
 import type { TaskArguments } from "./arguments";
 import type { Reference } from "./models";
@@ -47,17 +46,20 @@ export interface Param {
   schema: Value;
 }
 
-/** The tasks that start only once one of these has ended. */
-export function downstreamOf(definition: DagDefinition, taskIds: string[]): Set<string> {
+/** The tasks that start only once one of these has ended. With `wanted`, it looks no further than for those. */
+export function downstreamOf(definition: DagDefinition, taskIds: string[], wanted?: string[]): Set<string> {
+  const left = wanted && new Set(wanted);
   const reached = new Set(taskIds.flatMap((taskId) => definition.get(taskId)?.downstream ?? []));
-  for (const taskId of reached)
+  for (const taskId of reached) {
+    if (left?.delete(taskId) && left.size === 0) break;
     for (const next of definition.get(taskId)?.downstream ?? []) reached.add(next);
+  }
   return reached;
 }
 
 /** Whether `from` must end before `to` starts. */
 export const isUpstream = (definition: DagDefinition, from: string, to: string) =>
-  rememberedFor(definition, from, () => downstreamOf(definition, [from])).has(to);
+  downstreamOf(definition, [from], [to]).has(to);
 
 /** The tasks that must end before this one starts, the nearest first. */
 export function upstreamOf(definition: DagDefinition, taskId: string, onlyNearest = false): string[] {

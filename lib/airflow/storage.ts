@@ -17,6 +17,10 @@ export const storageModel = z.object({
   estimated: z.boolean(),
   counted: z.object({ runs: z.number(), rows: z.number() }).describe("What was read"),
   total: usage,
+  bytesRange: z
+    .tuple([z.number(), z.number()])
+    .optional()
+    .describe("Of an estimate, for a viewer who may read every DAG: what `total.bytes` lies between"),
   dags: largestFirst,
   tasks: largestFirst,
   keys: largestFirst,

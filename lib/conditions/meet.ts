@@ -14,7 +14,7 @@ const ISO_TIME = /^\d{4}-\d\d-\d\d($|[T ]\d\d:\d\d)/;
 const TIME_TYPES = ["datetime", "Timestamp", "date", "datetime64"];
 
 /** As people type one. In UTC unless it has an offset. */
-function typedTime(text: string): Magnitude | undefined {
+export function typedTime(text: string): Magnitude | undefined {
   const exact = magnitudeOf(text);
   if (exact && ISO_TIME.test(text)) return exact;
   const { value } = checked(() => parseTypedTime(text));
@@ -120,10 +120,3 @@ export function meeting(comparison: Comparison, value: Value, key: string): Valu
 
 export const holdsWith = (conditions: Condition[], isMet: (comparison: Comparison) => boolean) =>
   conditions.every((condition) => condition.some((all) => all.every(isMet)));
-
-/** Names that an XCom must have, as its key or inside its value, to meet all of these. */
-export const requiredNames = (conditions: Condition[]) =>
-  conditions
-    .flatMap((condition) => (condition.length === 1 ? condition.flat() : []))
-    .map(({ field }) => String(field.steps[0]))
-    .filter((name) => name !== WHOLE_VALUE);

@@ -2,7 +2,7 @@ import { Worker } from "node:worker_threads";
 import { attempt } from "../errors";
 import { JOBS, type Jobs } from "./jobs";
 
-const MAX_RESIDENT_BYTES = 280_000_000;
+const MAX_RESIDENT_BYTES = Number(process.argv[2]) * 1e6;
 
 // The heap limit does not cover buffers, and a busy thread cannot watch itself.
 const WATCHDOG = `setInterval(() => {

@@ -12,8 +12,16 @@ export function diffWhole(
   before: KeyedValue,
   after: KeyedValue,
   sensitiveNames: readonly string[],
+  signal?: AbortSignal,
 ): Promise<Diff> {
   return isLight(before.bytes) && isLight(after.bytes)
     ? diffStored(before, before.key, after, sensitiveNames)
-    : runJob("diff", () => before, before.key, after, sensitiveNames);
+    : runJob(
+        signal,
+        "diff",
+        after.bytes.length > before.bytes.length * 4 ? async () => before : before,
+        before.key,
+        after,
+        sensitiveNames,
+      );
 }

@@ -1,95 +1,128 @@
 import { type ChildProcess, spawn } from "node:child_process";
-import pLimit from "p-limit";
-import { AppError, type Outcome } from "../errors";
+import { AppError, cancelled, type Outcome, problemOf } from "../errors";
+import type { Problem } from "../problem";
 import { singleton } from "../singleton";
 import type { StoredValue } from "../values/decode";
+import { Gate } from "../work/gate";
 import { workerPath } from "../workers";
 import type { Jobs } from "./jobs";
 
-const HEAP_MB = 160;
 const TIME_LIMIT_MS = 20_000;
 const UNCAUGHT_ERROR = 1;
 const IDLE_MS = 15_000;
 /** After a value this large the process is ended, which hands its memory back at once. */
-const HEAVY_BYTES = 1024 * 1024;
+const HEAVY_BYTES = 4 * 2 ** 20;
+const SMALL_BYTES = 512 * 2 ** 10;
 
-interface Decoder {
-  child?: ChildProcess;
-  idle?: NodeJS.Timeout;
+const TOO_COSTLY = {
+  code: "value_too_costly",
+  message: "Decoding this value takes too much memory or time. Download it as stored instead.",
+} as const;
+const DID_NOT_RUN = {
+  code: "internal",
+  message: "The decoding process did not run. Rebuild or reinstall XCom Browser.",
+} as const;
+
+/** A process and not a thread: a thread that runs out of memory can take the server with it. */
+class Decoder {
+  readonly gate = new Gate(1);
+  private child?: ChildProcess;
+  private idle?: NodeJS.Timeout;
+
+  constructor(private readonly megabytes: { heap: number; all: number }) {}
+
+  private start(): ChildProcess {
+    const { heap, all } = this.megabytes;
+    const child = spawn(
+      process.execPath,
+      [`--max-old-space-size=${heap}`, "--max-semi-space-size=2", workerPath("decoder"), String(all)],
+      {
+        serialization: "advanced",
+        stdio: ["ignore", "ignore", "ignore", "ipc"],
+      },
+    );
+    child.on("error", (error) => console.error(error));
+    child.unref();
+    child.channel?.unref();
+    return child;
+  }
+
+  private stop(): void {
+    this.child?.kill("SIGKILL");
+    this.child = undefined;
+  }
+
+  /** Only inside its gate. */
+  ask(
+    name: string,
+    args: [StoredValue, ...unknown[]],
+    signal: AbortSignal | undefined,
+  ): Promise<Outcome<unknown>> {
+    if (signal?.aborted) throw cancelled();
+    clearTimeout(this.idle);
+    const child = this.child?.connected ? this.child : this.start();
+    this.child = child;
+    return new Promise((resolve) => {
+      const settle = (outcome: Outcome<unknown>) => {
+        clearTimeout(timer);
+        signal?.removeEventListener("abort", leave);
+        child.off("message", settle).off("exit", giveUp);
+        this.idle = setTimeout(() => this.stop(), IDLE_MS).unref();
+        if (args[0].bytes.length > HEAVY_BYTES) this.stop();
+        resolve(outcome);
+      };
+      const end = (error: Problem) => {
+        this.stop();
+        settle({ ok: false, error });
+      };
+      const giveUp = (exitCode?: number | null) =>
+        end(exitCode === UNCAUGHT_ERROR ? DID_NOT_RUN : TOO_COSTLY);
+      const leave = () => end(problemOf(cancelled()));
+      const timer = setTimeout(giveUp, TIME_LIMIT_MS);
+      signal?.addEventListener("abort", leave);
+      child.on("message", settle).on("exit", giveUp).send({ name, args });
+    });
+  }
 }
 
-const decoder = singleton<Decoder>("value-decoder", () => ({}));
-const inTurn = singleton("value-decoder queue", () => pLimit(1));
+/** Two, so that a small value never waits for a large one. */
+const decoders = singleton("decoders", () => ({
+  small: new Decoder({ heap: 32, all: 110 }),
+  large: new Decoder({ heap: 200, all: 290 }),
+}));
 
 type Options<Name extends keyof Jobs> =
   Parameters<Jobs[Name]> extends [StoredValue, ...infer Rest] ? Rest : never;
 
-/** A process and not a thread: a thread that runs out of memory can take the server with it. */
-function start(): ChildProcess {
-  const child = spawn(
-    process.execPath,
-    [`--max-old-space-size=${HEAP_MB}`, "--max-semi-space-size=2", workerPath("decoder")],
-    {
-      serialization: "advanced",
-      stdio: ["ignore", "ignore", "ignore", "ipc"],
-    },
-  );
-  child.on("error", (error) => console.error(error));
-  child.unref();
-  child.channel?.unref();
-  return child;
-}
-
-function stop(): void {
-  decoder.child?.kill("SIGKILL");
-  decoder.child = undefined;
-}
-
-function ask(message: object): Promise<Outcome<unknown>> {
-  clearTimeout(decoder.idle);
-  const child = decoder.child?.connected ? decoder.child : start();
-  decoder.child = child;
-  return new Promise((resolve) => {
-    const settle = (outcome: Outcome<unknown>) => {
-      clearTimeout(timer);
-      child.off("message", settle).off("exit", giveUp);
-      decoder.idle = setTimeout(stop, IDLE_MS).unref();
-      resolve(outcome);
-    };
-    const giveUp = (exitCode?: number | null) => {
-      stop();
-      if (exitCode === UNCAUGHT_ERROR)
-        return settle({
-          ok: false,
-          error: {
-            code: "internal",
-            message: "The decoding process did not run. Rebuild or reinstall XCom Browser.",
-          },
-        });
-      const message = "Decoding this value takes too much memory or time. Download it as stored instead.";
-      settle({ ok: false, error: { code: "value_too_costly", message } });
-    };
-    const timer = setTimeout(giveUp, TIME_LIMIT_MS);
-    child.on("message", settle).on("exit", giveUp).send(message);
-  });
-}
-
 /**
- * Runs a job in the decoding process, one at a time. `load` is called only when its turn comes,
- * so that waiting requests hold no value in memory.
+ * Runs a job in a decoding process. A value that may be large is given as a function, which is called only when its
+ * turn comes, so that waiting requests hold none in memory.
  */
 export function runJob<Name extends keyof Jobs>(
+  signal: AbortSignal | undefined,
   name: Name,
-  load: () => StoredValue | Promise<StoredValue>,
+  value: StoredValue | (() => Promise<StoredValue>),
   ...options: Options<Name>
 ): ReturnType<Jobs[Name]> {
-  const result = inTurn(async () => {
-    const stored = await load();
-    const outcome = await ask({ name, args: [stored, ...options] });
-    if (stored.bytes.length > HEAVY_BYTES) stop();
-    if (!outcome.ok) throw new AppError(outcome.error.code, outcome.error.message, 422);
-    return outcome.value;
-  });
-
-  return result as ReturnType<Jobs[Name]>;
+  const runIn = (decoder: Decoder) =>
+    decoder.gate.run({ signal }, async () =>
+      decoder.ask(name, [typeof value === "function" ? await value() : value, ...options], signal),
+    );
+  async function run() {
+    const first =
+      typeof value !== "function" && value.bytes.length <= SMALL_BYTES
+        ? await runIn(decoders.small)
+        : undefined;
+    // A small value may expand.
+    const outcome =
+      first && (first.ok || first.error.code !== TOO_COSTLY.code) ? first : await runIn(decoders.large);
+    if (outcome.ok) return outcome.value;
+    throw new AppError(
+      outcome.error.code,
+      outcome.error.message,
+      outcome.error.code === "bad_parameter" ? 400 : 422,
+      outcome.error.parameter,
+    );
+  }
+  return run() as ReturnType<Jobs[Name]>;
 }

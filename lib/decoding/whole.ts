@@ -1,5 +1,6 @@
 import { isPickle } from "../values/decode";
 import { PARQUET_HEX } from "../values/envelopes";
+import { pause } from "../work/pause";
 import { JOBS } from "./jobs";
 import { runJob } from "./run-job";
 import { INLINE_PICKLE_BYTES, type Tested, testValue, type ValueTest } from "./summary";
@@ -14,30 +15,46 @@ export function needsDecoding(bytes: Uint8Array): boolean {
   );
 }
 
-const isPlainAndSmall = (bytes: Uint8Array) => bytes.length <= INLINE_BYTES && !needsDecoding(bytes);
+/** A value in hand, or the way to load one that may be large. */
+export type Loadable = Uint8Array | (() => Promise<Uint8Array>);
+
+const isPlainAndSmall = (bytes: Loadable): bytes is Uint8Array =>
+  typeof bytes !== "function" && bytes.length <= INLINE_BYTES && !needsDecoding(bytes);
+const stored = (bytes: Loadable) =>
+  typeof bytes === "function" ? async () => ({ bytes: await bytes() }) : { bytes };
 
 /**
  * A whole value as one line of valid, masked JSON with every digit, for export. A damaged one becomes a string.
  * Throws `AppError` for a value too costly to decode.
  */
 export async function valueAsJson(
-  bytes: Uint8Array,
+  bytes: Loadable,
   key: string,
   sensitiveNames: readonly string[],
+  signal?: AbortSignal,
 ): Promise<string> {
   const masking = { key, sensitiveNames };
-  const inline = isPlainAndSmall(bytes);
-  return (await (inline ? JOBS.json({ bytes }, masking) : runJob("json", () => ({ bytes }), masking))).text;
+  await pause(signal);
+  return (
+    await (isPlainAndSmall(bytes)
+      ? JOBS.json({ bytes }, masking)
+      : runJob(signal, "json", stored(bytes), masking))
+  ).text;
 }
 
 /** `testValue` that also sees a DataFrame's cells, and holds up no other request. */
 export async function testWholeValue(
-  bytes: Uint8Array,
+  bytes: Loadable,
   key: string,
   test: ValueTest,
   sensitiveNames: readonly string[],
+  signal?: AbortSignal,
 ): Promise<Tested> {
-  const inline = isPickle(bytes) ? bytes.length <= INLINE_PICKLE_BYTES : isPlainAndSmall(bytes);
-  if (inline) return testValue({ bytes }, key, test, sensitiveNames);
-  return runJob("test", () => ({ bytes }), { key, sensitiveNames }, test);
+  await pause(signal);
+  const isLight =
+    typeof bytes !== "function" &&
+    (isPickle(bytes) ? bytes.length <= INLINE_PICKLE_BYTES : isPlainAndSmall(bytes));
+  return isLight
+    ? testValue({ bytes }, key, test, sensitiveNames)
+    : runJob(signal, "test", stored(bytes), { key, sensitiveNames }, test);
 }

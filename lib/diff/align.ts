@@ -9,7 +9,7 @@ const MAX_EDITS = 1000;
 type Match = [number, number];
 
 /** A longest common subsequence. Undefined when the lists are too far apart. */
-function commonItems(a: string[], b: string[]): Match[] | undefined {
+function commonItems<T>(a: T[], b: T[]): Match[] | undefined {
   let [x, y] = [0, 0];
   return diffArrays(a, b, { maxEditLength: MAX_EDITS })?.flatMap(({ added, removed, count }) => {
     const matches = added || removed ? [] : Array.from({ length: count }, (_, at): Match => [x + at, y + at]);
@@ -19,29 +19,32 @@ function commonItems(a: string[], b: string[]): Match[] | undefined {
 }
 
 /** Between two matches, items are paired in order and the rest were added or removed. */
-function pairsAround(a: string[], b: string[], matches: Match[]): Pair[] {
-  const pairs: Pair[] = [];
+function* pairsAround<T>(a: T[], b: T[], matches: Match[]): Generator<Pair> {
   let [x, y] = [0, 0];
   for (const [endX, endY] of [...matches, [a.length, b.length] as Match]) {
     for (; x < endX || y < endY; x++, y++) {
       const pair: Pair = [x < endX ? x : undefined, y < endY ? y : undefined];
-      if (x >= endX || y >= endY || a[x] !== b[y]) pairs.push(pair);
+      if (x >= endX || y >= endY || a[x] !== b[y]) yield pair;
     }
     [x, y] = [endX + 1, endY + 1];
   }
-  return pairs;
+}
+
+function countOf(pairs: Iterable<Pair>): number {
+  let count = 0;
+  for (const _ of pairs) count++;
+  return count;
 }
 
 /** What differs between two lists: by insertion and removal, or by position where that is the shorter story. */
-export function alignLists(a: string[], b: string[]): { pairs: Pair[]; gaveUp: boolean } {
-  const byPosition = pairsAround(a, b, []);
+export function alignLists<T>(a: T[], b: T[]): { pairs: Iterable<Pair>; gaveUp: boolean } {
   const matches = commonItems(a, b);
-  const aligned = matches && pairsAround(a, b, matches);
-  return { pairs: aligned && aligned.length < byPosition.length ? aligned : byPosition, gaveUp: !matches };
+  const isShorter = matches && countOf(pairsAround(a, b, matches)) < countOf(pairsAround(a, b, []));
+  return { pairs: pairsAround(a, b, isShorter ? matches : []), gaveUp: !matches };
 }
 
 /** Pairs what has the same name on both sides, in the later side's order. */
-export function alignByName(a: Map<string, number>, b: Map<string, number>): Pair[] {
+export function alignByName<Name>(a: Map<Name, number>, b: Map<Name, number>): Pair[] {
   const removed = [...a].filter(([name]) => !b.has(name));
   return [
     ...[...b].map(([name, at]): Pair => [a.get(name), at]),

@@ -100,7 +100,10 @@ test("counts every change of a large list, and lists the first", async () => {
 test("what an alignment leaves out is the same on both sides", () => {
   const list = fc.array(fc.constantFrom("a", "b", "c"), { maxLength: 14 });
   const property = fc.property(list, list, (a, b) => {
-    const { pairs, gaveUp } = alignLists(a, b);
+    const {
+      pairs: [...pairs],
+      gaveUp,
+    } = alignLists(a, b);
     const rest = (items: string[], side: 0 | 1) =>
       items.filter((_, at) => !pairs.some((pair) => pair[side] === at));
     expect([gaveUp, rest(a, 0)]).toEqual([false, rest(b, 1)]);

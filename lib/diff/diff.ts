@@ -1,5 +1,6 @@
 /** What differs is decided on the real values, and what is said of it comes from the masked ones alone. */
 
+import { hash } from "node:crypto";
 import { MASK } from "../secrets/mask";
 import { display, quote } from "../values/display";
 import { accessor } from "../values/python";
@@ -20,6 +21,12 @@ const SIDE_LENGTH = 300;
 const LEAD = 40;
 const TEXT_BUDGET_MS = 2000;
 const BY_POSITION = "A list has too many differences to find insertions, so it is compared by position.";
+
+/** Stands for an item in little memory. */
+function markOf(value: Value): string | number {
+  if (typeof value === "number") return value;
+  return hash("sha1", canonical(value), "base64");
+}
 
 const isLong = (text: string) => text.length > 2 * LEAD || text.includes("\n");
 
@@ -81,10 +88,10 @@ export function diffValues(first: Compared, second: Compared): Diff {
     diff.changes.push(change);
   }
 
-  function pairsOf(a: Container, b: Container): Pair[] {
+  function pairsOf(a: Container, b: Container): Iterable<Pair> {
     if (a.kind === "mapping" && b.kind === "mapping") return alignByName(placesByKey(a), placesByKey(b));
-    const [before, after] = [a.items.map(canonical), b.items.map(canonical)];
-    const places = (items: string[]) => new Map(items.map((item, at) => [item, at]));
+    const [before, after] = [a.items.map(markOf), b.items.map(markOf)];
+    const places = (items: (string | number)[]) => new Map(items.map((item, at) => [item, at]));
     if (isUnordered(a)) return alignByName(places(before), places(after));
     const { pairs, gaveUp } = alignLists(before, after);
     if (gaveUp && !diff.notes.includes(BY_POSITION)) diff.notes.push(BY_POSITION);

@@ -1,10 +1,8 @@
 /** Python source as a syntax tree, by Lezer's grammar. Nothing is ever run. */
 
-import { setImmediate } from "node:timers/promises";
 import type { SyntaxNode } from "@lezer/common";
 import { parser } from "@lezer/python";
-
-const TURN_MS = 10;
+import { pause } from "../work/pause";
 
 export class Syntax {
   constructor(
@@ -81,12 +79,10 @@ export const parsePython = (source: string) => new Syntax(parser.parse(source).t
 /** For a file, with turns for other requests in between. */
 export async function parsePythonFile(source: string): Promise<Syntax> {
   const parsing = parser.startParse(source);
-  for (let turnEnds = performance.now() + TURN_MS; ; ) {
+  for (;;) {
     const tree = parsing.advance();
     if (tree) return new Syntax(tree.topNode, source);
-    if (performance.now() < turnEnds) continue;
-    await setImmediate();
-    turnEnds = performance.now() + TURN_MS;
+    await pause();
   }
 }
 

@@ -1,6 +1,7 @@
 /** Secrets that their own shape gives away, under any name. The prefixes are facts learnt from gitleaks' rules. */
+
 import type { Masker, Span } from "./masker";
-import { matchesOf } from "./printed";
+import { matchAt, matchesOf } from "./printed";
 import { couldBeSecret, hides } from "./verdict";
 
 const r = String.raw;
@@ -58,15 +59,15 @@ const FORMATS: Format[] = [
     ),
   },
   {
-    hint: /:\/\//,
+    hint: /[@…]/,
     // Runs to the last `@` before the path, as URL parsers do, or else over a `/` that was left unescaped.
     pattern:
       /:\/\/[^\s:/?#"]{0,256}:([^\s/"]{1,2048}(?=@)|(?!\d+[/?#])[^\s@"]{1,256}(?=@)|(?!\d+\b)[^\s/@"]{1,8192}(?=…$))/g,
     accepts: isGiven,
   },
-  { hint: /:\/\//, pattern: /https?:\/\/(\w{20,256})(?=@)/g },
+  { hint: /[@…]/, pattern: /https?:\/\/(\w{20,256})(?=@)/g },
   {
-    hint: /:\/\//,
+    hint: /hook/,
     pattern:
       /(?:hooks\.slack\.com\/(?:services|workflows|triggers)|discord(?:app)?\.com\/api\/webhooks|webhook\.office\.com\/webhookb2)\/([\w/@-]{20,})/g,
   },
@@ -109,6 +110,8 @@ const FORMATS: Format[] = [
 ];
 
 const ANY_HINT = new RegExp([...new Set(FORMATS.map(({ hint }) => hint.source))].join("|"), "i");
+
+export const hintsAtFormat = (text: string) => ANY_HINT.test(text) || matchAt(TOKEN, text, 0) !== null;
 
 export function formatSpans(text: string, masker: Masker): Span[] {
   const spans: Span[] = [];

@@ -42,6 +42,10 @@ export class KnownSecrets {
     }
   };
 
+  get isEmpty(): boolean {
+    return this.secrets.size === 0;
+  }
+
   has(text: string): boolean {
     return this.secrets.has(text);
   }

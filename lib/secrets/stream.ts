@@ -1,5 +1,5 @@
-import { setImmediate } from "node:timers/promises";
 import type { Chunks } from "../values/stream";
+import { pause } from "../work/pause";
 import type { Masker } from "./masker";
 import { jsonMasker } from "./text";
 
@@ -13,7 +13,7 @@ export async function* maskChunks(chunks: Chunks, masker: Masker): Chunks {
   for await (const chunk of chunks) {
     for (let at = 0; at < chunk.length; at += SLICE) {
       yield Buffer.from(json.push(decoder.decode(chunk.subarray(at, at + SLICE), { stream: true }), false));
-      await setImmediate();
+      await pause();
     }
   }
   yield Buffer.from(json.push(decoder.decode(), true));

@@ -2,10 +2,10 @@ import { stripAnsi } from "../text/text";
 import { PARQUET_HEX } from "../values/envelopes";
 import { isPacked, MAX_PACKED_LENGTH, PACKED, unpack, unpackedLabel } from "../values/packed";
 import { assignedSpans } from "./assignments";
-import { formatSpans } from "./formats";
+import { formatSpans, hintsAtFormat } from "./formats";
 import { JsonMasker, type Streamed, type StringMasking } from "./json";
 import { type Masker, merged, replaced, type Span } from "./masker";
-import { matchesOf, type ValueSpan } from "./printed";
+import { matchAt, matchesOf, type ValueSpan } from "./printed";
 
 /** JSON text inside JSON text, and so on. Anything deeper is hidden unread. */
 const MAX_LAYERS = 8;
@@ -109,4 +109,16 @@ class TextMasker implements Streamed {
     this.wanted = 2 * this.text.length + OVERLAP;
     return replaced(text, done, settled, upTo);
   }
+}
+
+/** For raw text that may hold JSON. If this is false, neither it nor any string in it has a secret. */
+export function hintsAtSecret(raw: string, masker: Masker): boolean {
+  const hasKnown = !!masker.known && !masker.known.isEmpty;
+  // An escape or a colour code may split a name, and any escape may be inside a known value.
+  if (raw.includes("\\u") || raw.includes("\x1b") || (hasKnown && raw.includes("\\"))) return true;
+  return (
+    [masker.names.fragments, PACKED].some((pattern) => matchAt(pattern, raw, 0)) ||
+    hintsAtFormat(raw) ||
+    !!masker.known?.spansIn(raw).length
+  );
 }

@@ -26,7 +26,7 @@ const damage = (samples: Buffer[]) =>
 
 async function opened(bytes: Uint8Array): Promise<Decoded> {
   return unpackDecoded(
-    Buffer.from(await runJob("tree", () => ({ bytes }), { key: "k", sensitiveNames: [] })).toString(),
+    Buffer.from(await runJob(undefined, "tree", { bytes }, { key: "k", sensitiveNames: [] })).toString(),
   );
 }
 

@@ -85,3 +85,12 @@ export function toWebStream(chunks: Chunks): ReadableStream<Uint8Array> {
     },
   });
 }
+
+/** All but the first `count` bytes. */
+export async function* skip(chunks: Chunks, count: number): Chunks {
+  let left = count;
+  for await (const chunk of chunks) {
+    if (left < chunk.length) yield chunk.subarray(Math.max(0, left));
+    left -= chunk.length;
+  }
+}

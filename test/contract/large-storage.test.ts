@@ -44,6 +44,11 @@ test("the exact count reports its progress and ends with every row", async () =>
   const progress = steps.flatMap((step) => ("progress" in step ? [step.progress] : []));
   expect(progress.length).toBeGreaterThan(3);
   expect(progress).toEqual(progress.toSorted((a, b) => a - b));
+  const [least, most] = (await call(storage)).bytesRange ?? [];
+  expect(steps.at(-1)).toSatisfy(
+    ({ report }) =>
+      least !== undefined && most !== undefined && report.total.bytes >= least && report.total.bytes <= most,
+  );
   expect(steps.at(-1)).toMatchObject({
     report: {
       estimated: false,

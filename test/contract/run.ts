@@ -135,7 +135,7 @@ export function runContract(name: FixtureName, via: Via = "database"): void {
   if (!hasLoops(name)) return;
   test("folds a loop, and unfolds one iteration", async () => {
     expect(await edgesOf("looping")).toContain(
-      `mapped_body.batches > mapped_body.scale: ${knowsInputs ? "expand return_value" : ""}`,
+      "mapped_body.batches > mapped_body.scale: expand return_value",
     );
     const { tasks } = await call(runFlow, addressParams(recordedRun(name, "looping")));
     expect(tasks.find(({ taskId }) => taskId === "refine.step")).toMatchObject({

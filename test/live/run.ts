@@ -15,5 +15,5 @@ const SUITES = [
   ["vitest", "run", "--mode", "airflow"],
   ["playwright", "test", "-c", "test/live/playwright.config.ts"],
 ];
-const passed = SUITES.every((command) => spawnSync("npx", command, { stdio: "inherit", env }).status === 0);
-process.exit(passed ? 0 : 1);
+const statuses = SUITES.map((command) => spawnSync("npx", command, { stdio: "inherit", env }).status);
+process.exit(statuses.every((status) => status === 0) ? 0 : 1);

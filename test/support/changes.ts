@@ -10,8 +10,10 @@ export function changesOn(url: string) {
   const xcoms = `${url}/api/xcoms`;
   const send = async (method: string, path: string, body: object): Promise<Answer> =>
     (await fetch(xcoms + path, { method, body: JSON.stringify(body) })).json();
-  const versionOf = async (id: string) =>
-    ((await (await fetch(`${xcoms}/${id}/draft`)).json()) as Draft).version;
+  async function change(method: string, id: string, body: object): Promise<Answer> {
+    const draft: Draft & Answer = await (await fetch(`${xcoms}/${id}/draft`)).json();
+    return draft.error ? draft : send(method, `/${id}`, { ...body, version: draft.version });
+  }
   const rows = async (filter: ParamChanges): Promise<XcomRow[]> =>
     (await (await fetch(withParams(xcoms, filter))).json()).rows;
   return {
@@ -23,7 +25,7 @@ export function changesOn(url: string) {
     },
     raw: async (id: string) => (await fetch(`${xcoms}/${id}/raw?reveal=1`)).text(),
     add: (body: object) => send("POST", "", body),
-    edit: async (id: string, text: string) => send("PATCH", `/${id}`, { text, version: await versionOf(id) }),
-    remove: async (id: string) => send("DELETE", `/${id}`, { version: await versionOf(id) }),
+    edit: (id: string, text: string) => change("PATCH", id, { text }),
+    remove: (id: string) => change("DELETE", id, {}),
   };
 }

@@ -1,10 +1,10 @@
-import { setImmediate } from "node:timers/promises";
 import { runHasEnded } from "@/lib/airflow/run";
 import { RETURN_KEY } from "@/lib/airflow/xcom";
-import type { Source } from "@/lib/source";
+import type { Context } from "@/lib/operations/operation";
 import { compare } from "@/lib/text/compare";
 import { plural } from "@/lib/text/format";
 import { naturalOrder } from "@/lib/text/natural-order";
+import { pause } from "@/lib/work/pause";
 import { columnOf, leftOutOf } from "../fields";
 import type { Drift, DriftFinding } from "../models";
 import type { RunValues, RunWindow } from "../read";
@@ -19,7 +19,6 @@ import { fieldChanges, newValues, typeChanges } from "./shapes";
 import { median, stepsOf } from "./statistics";
 import { dayWords } from "./words";
 
-const TURN_MS = 15;
 const MOST_OF_A_DAY_MS = 20 * 3_600_000;
 const SHAPE_FIRST: DriftFinding["kind"][] = [
   "field_removed",
@@ -32,19 +31,16 @@ const SHAPE_FIRST: DriftFinding["kind"][] = [
   "field_added",
 ];
 
-export async function findingsIn(source: Source, tracks: Tracks): Promise<DriftFinding[]> {
+export async function findingsIn({ source, signal }: Context, tracks: Tracks): Promise<DriftFinding[]> {
   const { runs } = tracks;
   if (runs.length < MIN_RUNS) return [];
   const times = runs.map(({ run }) => Date.parse(run.runAfter));
   const seriesOf = seriesMaker(times);
   const changes = await missingXcoms(source, tracks, seriesOf);
-  let turnEnds = performance.now() + TURN_MS;
   for (const track of tracks.all.filter(({ taskId }) => taskId !== null)) {
     for (const find of [typeChanges, fieldChanges, quantityChanges, newValues])
       changes.push(...find(track, seriesOf));
-    if (performance.now() < turnEnds) continue;
-    await setImmediate();
-    turnEnds = performance.now() + TURN_MS;
+    await pause(signal);
   }
 
   const withTime = median(stepsOf(times)) < MOST_OF_A_DAY_MS;
@@ -84,8 +80,8 @@ export async function findingsIn(source: Source, tracks: Tracks): Promise<DriftF
   return findings.filter(({ runId, message }) => said.size < said.add(runId + message).size);
 }
 
-export async function driftOf(source: Source, { isFull }: RunWindow, tracks: Tracks): Promise<Drift> {
-  const findings = await findingsIn(source, tracks);
+export async function driftOf(context: Context, { isFull }: RunWindow, tracks: Tracks): Promise<Drift> {
+  const findings = await findingsIn(context, tracks);
   const { length: runs } = tracks.runs;
   const tooFewRuns = runs < MIN_RUNS;
   const summary = tooFewRuns

@@ -45,11 +45,11 @@ async function* gunzip(chunks: Chunks): Chunks {
 }
 
 /** Gives the JSON text that Airflow wrote to the object. */
-export async function openObject(object: StoredObject): Promise<OpenValue> {
+export async function openObject(object: StoredObject, signal?: AbortSignal): Promise<OpenValue> {
   const [suffix] = COMPRESSED.exec(object.segments.at(-1) ?? "") ?? [];
   if (!suffix) return () => readObject(object);
   if (suffix === ".gz") return () => gunzip(readObject(object));
   const load = async () => ({ bytes: await collect(capped(readObject(object), VIEW_LIMIT, expandsTooFar)) });
-  const bytes = await runJob("decompress", load, suffix);
+  const bytes = await runJob(signal, "decompress", load, suffix);
   return () => chunksOf(bytes);
 }
