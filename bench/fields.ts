@@ -3,9 +3,10 @@
 import type { Browser } from "@playwright/test";
 import { browserOptions } from "@/test/support/browser";
 import { execute } from "@/test/support/fixtures";
+import { beside } from "./beside";
 import { ours, score, seedsFrom, zScore } from "./drift-score";
 import { fill } from "./fill";
-import { duration, inTurn, request, slowestMeanwhile, table, untilShown, withSpread } from "./measure";
+import { duration, inTurn, request, table, untilShown, withSpread } from "./measure";
 import type { Plan } from "./shapes";
 import type { Site } from "./site";
 
@@ -76,8 +77,8 @@ export async function benchFields(site: Site, browser: Browser, rounds: number):
   try {
     for (const [name, trial] of Object.entries(trials)) {
       const [timing] = await inTurn([trial], rounds);
-      const slowest = await slowestMeanwhile(site.url("/api/health"), trial);
-      if (timing) row(name, withSpread(timing), duration(timing.first), duration(slowest));
+      const { slowestWait } = await beside(site.product.child.pid, site.url("/api/health"), trial);
+      if (timing) row(name, withSpread(timing), duration(timing.first), duration(slowestWait));
     }
   } finally {
     await page.close();

@@ -1,14 +1,14 @@
 /** Times a 20 MB and a 100 MB value on a real Postgres, in Chromium. Memory is read from Linux's /proc. */
 
 import { cpus } from "node:os";
-import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "playwright";
 import type { XcomRow } from "@/lib/airflow/models";
 import { browserOptions } from "@/test/support/browser";
 import { execute, openFixture } from "@/test/support/fixtures";
 import { startProduct } from "@/test/support/product";
 import { startPostgres } from "@/test/support/servers/postgres";
-import { drain as drainUrl, duration, getJson, inTurn, residentMegabytes, table, timed } from "./measure";
+import { beside } from "./beside";
+import { drain as drainUrl, duration, getJson, inTurn, table, timed } from "./measure";
 
 const USERS = 5;
 /** Each record is about 100 bytes of JSON. */
@@ -31,19 +31,12 @@ const drain = (path: string) => drainUrl(product.url + path);
 
 /** Reports the median of some runs, with the peak memory and the slowest answer to another user meanwhile. */
 async function measure(name: string, runs: number, work: () => Promise<number>): Promise<void> {
-  let [peak, slowest, running] = [0, 0, true];
-  const sampler = setInterval(() => {
-    peak = Math.max(peak, residentMegabytes(product.child.pid));
-  }, 20);
-  const otherUser = (async () => {
-    for (; running; await sleep(100))
-      slowest = Math.max(slowest, await timed(() => drain("/api/xcoms?key=hello")));
-  })();
-  const [timing] = await inTurn([work], runs - 1, Infinity);
-  running = false;
-  clearInterval(sampler);
-  await otherUser;
-  printRow(name, duration(timing?.median ?? 0), `${Math.round(peak)} MB`, duration(slowest));
+  const { result, megabytes, slowestWait } = await beside(
+    product.child.pid,
+    `${product.url}/api/xcoms?key=hello`,
+    () => inTurn([work], runs - 1, Infinity),
+  );
+  printRow(name, duration(result[0]?.median ?? 0), `${megabytes} MB`, duration(slowestWait));
 }
 
 const rowOf = async (key: string) =>

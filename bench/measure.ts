@@ -102,25 +102,19 @@ export function table(title: string, ...columns: string[]) {
   return row;
 }
 
-/** Of a process and its children together, from Linux's /proc. */
-export function residentMegabytes(pid: number | string | undefined): number {
+/** Adds up a figure over a process and its children, from Linux's /proc. */
+export function withChildren(pid: number | string | undefined, figureOf: (pid: string) => number): number {
   try {
-    const own = Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1] ?? 0) / 1000;
     const children = readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").split(" ").filter(Boolean);
-    return children.reduce((sum, child) => sum + residentMegabytes(child), own);
+    return children.reduce((sum, child) => sum + withChildren(child, figureOf), figureOf(String(pid)));
   } catch {
     // It ended between the two reads.
     return 0;
   }
 }
 
-/** The longest that a small request takes, asked again and again while `work` runs. */
-export async function slowestMeanwhile(url: string, work: () => Promise<unknown>): Promise<number> {
-  let [slowest, isDone] = [0, false];
-  const working = work().finally(() => {
-    isDone = true;
-  });
-  while (!isDone) slowest = Math.max(slowest, await timed(() => drain(url)));
-  await working;
-  return slowest;
-}
+export const residentMegabytes = (pid: number | undefined) =>
+  withChildren(
+    pid,
+    (own) => Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${own}/status`, "utf8"))?.[1] ?? 0) / 1000,
+  );

@@ -28,7 +28,9 @@ export async function benchScans(site: Site): Promise<void> {
   const recent = site.plan.runs.at(-200)?.pk;
   const [plain, sizes] = await inTurn(
     [
-      statement(`select count(*) from ${xcoms} where lower(${text}) like '%absent%'`),
+      statement(
+        `select count(*) from ${xcoms} where ${text} ${site.fixture.endsWith("postgres") ? "ilike" : "like"} '%absent%'`,
+      ),
       statement(`select sum(${size}(value)) from ${xcoms}`),
     ],
     3,
@@ -45,6 +47,7 @@ export async function benchScans(site: Site): Promise<void> {
   for (const [name, scan, trial] of [
     ["Search, first hit 200 runs back", plain, search(`b${recent}x`, (page) => page.rows.length > 0)],
     ["Search, whole table", plain, search("absent", () => false)],
+    ["Condition, whole table", plain, search("rows < 0", () => false)],
     ["History", sizes, request(history)],
     ["Storage estimate", sizes, request(site.url("/api/storage"))],
   ] as const) {

@@ -9,7 +9,7 @@ import type { Start } from "@/lib/source";
 import type { ParamChanges } from "@/lib/url";
 import { call, configure, context } from "../support/context";
 import { withFixture } from "../support/in-process";
-import { historyPages, pagesOf } from "../support/listing";
+import { historyPages, pagesOf, rowsOf } from "../support/listing";
 
 const RUNS = 7000;
 const kinds = ["common", "scarce", "ancient"].map((name) => [
@@ -91,6 +91,22 @@ describe.each(["3.1-postgres", "3.4-sqlite"])("%s with thousands of runs", (name
         .map((run) => run.runId)
         .reverse(),
     );
+  });
+
+  test("a rare value is found in the whole table, on Postgres without visiting every run", async () => {
+    const found: string[] = [];
+    let from: Start | undefined;
+    let steps = 0;
+    const [oldest] = await rowsOf({ run: "run_0" });
+    const scan = { filter: NO_FILTER, search: oldest?.preview };
+    do {
+      const step = await context().source.scan({ ...scan, from, limit: 100, deadline: 0 });
+      found.push(...step.found.flatMap(({ row }) => (row.dagId.startsWith("zz") ? row.runId : [])));
+      from = step.resume && { place: step.resume, backward: false };
+      steps++;
+    } while (from);
+    expect(found).toEqual(["run_0"]);
+    if (name.endsWith("postgres")) expect(steps).toBeLessThan(10);
   });
 
   test("history is in the order in which runs were due, on any page", async () => {

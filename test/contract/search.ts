@@ -1,8 +1,11 @@
 import { expect, test } from "vitest";
 import { exportXcoms } from "@/features/grid/operations";
 import { downloadXcom } from "@/features/value/operations";
+import { NO_FILTER } from "@/lib/airflow/filter";
+import { parseCondition } from "@/lib/conditions/parse";
+import type { Found, Start } from "@/lib/source";
 import type { FixtureName } from "../airflow/record/fixtures";
-import { downloaded } from "../support/context";
+import { context, downloaded } from "../support/context";
 import { rowsOf } from "../support/listing";
 import type { Via } from "./via";
 
@@ -35,6 +38,28 @@ export function searchContract(name: FixtureName, via: Via = "database"): void {
     expect(await rowsOf({ secret: 1, limit: 2 })).toEqual(masked);
     expect(await rowsOf({ secret: 1, q: "no such text" })).toEqual([]);
   });
+
+  if (via === "database")
+    test.each([{ search: "9007199254740993" }, { where: [parseCondition("usd > 67000")] }])(
+      "a search of the whole table for %j that is out of time at every step loses nothing",
+      async (sought) => {
+        const { source } = context();
+        const scan = { ...sought, filter: NO_FILTER, limit: 1000 };
+        const found: Found[] = [];
+        const shares: number[] = [];
+        let from: Start | undefined;
+        do {
+          const step = await source.scan({ ...scan, from, deadline: 0 });
+          found.push(...step.found);
+          from = step.resume && { place: step.resume, backward: false };
+          if (from) shares.push((await source.reached(from.place)).share);
+        } while (from);
+        const unhurried = await source.scan({ ...scan, deadline: Infinity });
+        expect(unhurried.found.length).toBeGreaterThan(1);
+        expect(found.map(({ row }) => row.id)).toEqual(unhurried.found.map(({ row }) => row.id));
+        expect(shares).toEqual(shares.toSorted((a, b) => a - b));
+      },
+    );
 
   test("searches and streams a value to its end", async () => {
     const [row, ...others] = await rowsOf({ q: "9999", dag: "payload_sizes" });

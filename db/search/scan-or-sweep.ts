@@ -5,10 +5,10 @@ import { rememberedFor } from "@/lib/remembered";
 import type { Place, Scan, Scanned } from "@/lib/source";
 import type { Reader } from "../read";
 import { reachedAt } from "../runs/list";
-import { seeksValues } from "./may-hold";
-import { edgeAt, toPlace } from "./position";
-import { rowsOf } from "./rows";
-import { scanRows } from "./scan";
+import { seeksValues } from "../xcoms/may-hold";
+import { edgeAt, toPlace } from "../xcoms/position";
+import { rowsOf } from "../xcoms/rows";
+import { scanRows } from "../xcoms/scan";
 import { Sweep } from "./sweep";
 
 /** How long the runs that a sweep found serve the further pages of its search. */

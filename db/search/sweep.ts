@@ -6,8 +6,8 @@ import { getTableName, sql } from "drizzle-orm";
 import type { Scan } from "@/lib/source";
 import { allOf, commaList, flag, integer, nullable, num, text } from "../fields";
 import type { Db, Reader } from "../read";
-import { nameMatches } from "./conditions";
-import { mayMatch, SMALL_VALUE_BYTES } from "./may-hold";
+import { nameMatches } from "../xcoms/conditions";
+import { mayMatch, SMALL_VALUE_BYTES } from "../xcoms/may-hold";
 
 const LANES = 2;
 /** More than one block can hold. It bounds the larger values that one statement tests. */
