@@ -5,8 +5,8 @@ export default defineConfig({
   testDir: "e2e",
   outputDir: "test-results/e2e",
   testMatch: /e2e\/[^/]+\.spec\.ts$/,
-  // One worker, so that the specs share their products.
-  workers: 1,
+  // Each worker starts its own products, so more would cost more than they save.
+  workers: 2,
   timeout: 60_000,
   expect: { timeout: 15_000 },
   forbidOnly: true,

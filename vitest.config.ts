@@ -15,6 +15,7 @@ export default defineConfig(({ mode }) => ({
     globalSetup: "scripts/bundle.ts",
     // A zone far from UTC, so that a time read as local shows up as a failure.
     env: { TZ: "Asia/Seoul", ...NO_CLOUD },
+    ...(!NEEDING[mode] && { maxWorkers: "100%" }),
     testTimeout: 60_000,
     hookTimeout: 300_000,
   },

@@ -52,14 +52,15 @@ async function screens(
   ];
 }
 
-for (const [look, colorScheme, width] of [
-  ["light", "light", 1440],
-  ["dark", "dark", 1440],
-  ["narrow", "light", 390],
+/** All that a change of theme can break. */
+const COLOUR_RULES = ["color-contrast", "link-in-text-block"];
+
+for (const [width, themes] of [
+  [1440, ["light", "dark"]],
+  [390, ["light"]],
 ] as const) {
-  test(`no page has an axe violation or scrolls sideways: ${look}`, async ({ page, demo }) => {
-    test.setTimeout(240_000);
-    await page.emulateMedia({ colorScheme });
+  test(`no page has an axe violation or scrolls sideways at ${width} px`, async ({ page, demo }) => {
+    test.setTimeout(300_000);
     await page.setViewportSize({ width, height: 900 });
     for (const [name, address, button] of await screens(page, demo.url)) {
       await page.goto(demo.url + address, { waitUntil: "networkidle" });
@@ -68,18 +69,17 @@ for (const [look, colorScheme, width] of [
         await page.getByRole("dialog").getByRole("button").nth(0).waitFor();
         await expect(page.locator("[role=dialog] [class*=animate-spin]")).toHaveCount(0);
       }
-      await page.screenshot({ path: test.info().outputPath(`${name}.png`) });
-      const { violations } = await new AxeBuilder({ page })
-        .include(button ? "[role=dialog]" : "html")
-        .analyze();
-      expect
-        .soft(
-          violations.flatMap(({ id, nodes }) =>
-            nodes.slice(0, 2).map((node) => `${id}: ${node.html.slice(0, 160)}`),
-          ),
-          name,
-        )
-        .toEqual([]);
+      for (const colorScheme of themes) {
+        await page.emulateMedia({ colorScheme });
+        const path = test.info().outputPath(`${name}-${colorScheme}.png`);
+        await page.screenshot({ path, animations: "disabled" });
+        const axe = new AxeBuilder({ page }).setLegacyMode().include(button ? "[role=dialog]" : "html");
+        const { violations } = await (colorScheme === "dark" ? axe.withRules(COLOUR_RULES) : axe).analyze();
+        const faults = violations.flatMap(({ id, nodes }) =>
+          nodes.slice(0, 2).map((node) => `${id}: ${node.html.slice(0, 160)}`),
+        );
+        expect.soft(faults, `${name}, ${colorScheme}`).toEqual([]);
+      }
       expect.soft(await page.evaluate(() => document.documentElement.scrollWidth), name).toBe(width);
     }
   });

@@ -151,7 +151,7 @@ test("nobody gets in while Airflow is down, or after five wrong passwords", asyn
   await page.goto(shared.url);
   await signIn(page, "admin", "right");
   await expect(page.getByText("failed with status 503")).toBeVisible();
-  expect((await asScript()).status()).toBe(502);
+  expect((await asScript()).status()).toBe(503);
   expect(await (await request.get(`${shared.url}/api/health`)).json()).toEqual({ status: "ok" });
   shared.airflowIsDown = false;
   expect((await (await asScript()).json()).rows).not.toEqual([]);

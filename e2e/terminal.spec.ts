@@ -28,7 +28,7 @@ function shell(
   return new Promise((resolve) =>
     execFile(
       "bash",
-      ["-o", "pipefail", "-c", line.replace(/\bxb\b/g, `node ${CLI}`)],
+      ["--norc", "-o", "pipefail", "-c", line.replace(/\bxb\b/g, `node ${CLI}`)],
       options,
       (error, out, err) => resolve({ code: Number(error?.code ?? 0), out, err }),
     ),
