@@ -28,8 +28,9 @@ export function sqliteDriver(path: string, timeoutMs: number): Driver {
   }
 
   /** Resolves to nothing when the statement was given up to let Airflow write. */
-  async function ask(statement: Statement, stop: AbortSignal): Promise<Answer | undefined> {
+  async function ask(statement: Statement, startClock: () => AbortSignal): Promise<Answer | undefined> {
     const reader = await takeReader();
+    const stop = startClock();
     // Without WAL a reader blocks a commit. The journal file shows that a writer is waiting.
     const writerWaiting = new AbortController();
     const watch = setInterval(() => existsSync(`${path}-journal`) && writerWaiting.abort(), WRITER_POLL_MS);
@@ -50,15 +51,19 @@ export function sqliteDriver(path: string, timeoutMs: number): Driver {
   }
 
   async function run(statement: Statement, limits: Limits): Promise<unknown[][]> {
-    const deadline = AbortSignal.timeout(limits.timeoutMs);
-    const stop = limits.signal ? AbortSignal.any([limits.signal, deadline]) : deadline;
+    let deadline: AbortSignal | undefined;
+    // Not before a reader has started, or on a busy machine a lock would look like slow work.
+    const startClock = () => {
+      deadline ??= AbortSignal.timeout(limits.timeoutMs);
+      return limits.signal ? AbortSignal.any([limits.signal, deadline]) : deadline;
+    };
     try {
       let answer: Answer | undefined;
-      while (!answer) answer = await slots(ask, statement, stop);
+      while (!answer) answer = await slots(ask, statement, startClock);
       if ("error" in answer) throw Object.assign(new Error(answer.error.message), answer.error);
       return answer.rows;
     } catch (error) {
-      throw deadline.aborted ? timedOut(limits) : error;
+      throw deadline?.aborted ? timedOut(limits) : error;
     }
   }
 

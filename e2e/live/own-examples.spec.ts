@@ -68,7 +68,8 @@ test("each of Airflow's own examples triggers with its defaults, and opens on ev
         for (const [path, query] of Object.entries(pages)) {
           const response = await fetch(withParams(url + path, query));
           expect(response.status, path).toBe(200);
-          expect(await response.text(), path).not.toMatch(/a fault of its own|data-dgst/);
+          // React marks a part that threw with a digest. An empty one is left to the browser on purpose.
+          expect(/a fault of its own|data-dgst="[^"]/.exec(await response.text())?.[0], path).toBeUndefined();
         }
       });
     }

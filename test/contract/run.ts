@@ -145,6 +145,6 @@ export function runContract(name: FixtureName, via: Via = "database"): void {
     expect((await detailOf("looping", "refine.step")).outputs.map((row) => row.preview)).toEqual(["30"]);
     const scale = await detailOf("looping", "mapped_body.scale", { iteration: 1, mapIndex: 1 });
     expect(scale.indexes.map(({ row }) => row?.preview)).toEqual(["10", "20"]);
-    expect(scale.inputs[0]?.rows?.map((row) => row.iteration)).toEqual(knowsInputs ? [1] : undefined);
+    expect(scale.inputs[0]?.rows?.map((row) => row.iteration)).toEqual([1]);
   });
 }
