@@ -2,7 +2,7 @@ import { type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import type { PgColumn } from "drizzle-orm/pg-core";
 import type { Comparison, FieldName } from "@/lib/conditions/parse";
 import type { Engine } from "@/lib/engine";
-import { allOf } from "../fields";
+import { allOf, commaList } from "../fields";
 
 /** How a column holds values: Airflow 2 as bytes, Airflow 3 as JSON. */
 export type Storage = "bytes" | "json";
@@ -40,6 +40,8 @@ export interface Dialect {
   lateral: boolean;
   /** A join that keeps the tables in the order written, where the engine can be told. */
   orderedJoin: SQL;
+  /** A WHERE clause for the row that has these values in the columns of a unique index. */
+  atKey(columns: PgColumn[], values: SQL): SQL;
   /** Rows of `(table, column, type)` for these tables. */
   columnsOf(tables: string[]): SQL;
   serverVersion: SQL;
@@ -60,6 +62,9 @@ export const MEGABYTE = 1024 * 1024;
 export function likePattern(fragment: string): string {
   return `%${fragment.replace(/[!%_]/g, "!$&")}%`;
 }
+
+export const equalTo: Dialect["atKey"] = (columns, values) =>
+  sql`where (${commaList(columns)}) = (${values})`;
 
 export const oneChunk: Dialect["chunkStarts"] = (first) => sql`(select ${first} as start)`;
 

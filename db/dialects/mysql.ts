@@ -1,6 +1,6 @@
 import { inArray, type SQLWrapper, sql } from "drizzle-orm";
 import { anyOf } from "../fields";
-import { type Dialect, likePattern, MEGABYTE, oneChunk } from "./dialect";
+import { type Dialect, equalTo, likePattern, MEGABYTE, oneChunk } from "./dialect";
 
 const lowered = (text: SQLWrapper) => sql`lower(convert(${text} using utf8mb4)) collate utf8mb4_bin`;
 
@@ -47,5 +47,6 @@ export const mysqlDialect: Dialect = {
           select distinct ${under.column} as parent, ${column} as name from ${column.table}
           where ${inArray(under.column, under.values)}) pairs)`
       : sql`(select distinct ${column} as name from ${column.table})`,
+  atKey: equalTo,
   chunkStarts: oneChunk,
 };

@@ -48,6 +48,9 @@ export const postgresDialect: Dialect = {
   },
   lateral: true,
   orderedJoin: sql`cross join`,
+  // Given equalities, the planner may take an index that lacks the last column, and read every map index of a task.
+  atKey: (columns, values) =>
+    sql`where (${commaList(columns)}) between (${values}) and (${values}) order by ${commaList(columns)} limit 1`,
   columnsOf: (tables) => sql`
     select relname, attname, format_type(atttypid, null)
     from pg_catalog.pg_class join pg_catalog.pg_attribute on attrelid = pg_class.oid

@@ -1,6 +1,6 @@
 import { inArray, sql } from "drizzle-orm";
 import { anyOf } from "../fields";
-import { type Dialect, likePattern, MEGABYTE, oneChunk, skipScan, type ValueCodec } from "./dialect";
+import { type Dialect, equalTo, likePattern, MEGABYTE, oneChunk, skipScan, type ValueCodec } from "./dialect";
 
 const codec: ValueCodec = {
   // A JSON column has numeric affinity, and SQLite prints a REAL with 15 digits; try 15, 16 and 17 as Python does.
@@ -45,5 +45,6 @@ export const sqliteDialect: Dialect = {
   nameHas: (name, fragment) => sql`${name} glob ${globPattern(fragment)}`,
   listed,
   distinct: skipScan(listed),
+  atKey: equalTo,
   chunkStarts: oneChunk,
 };

@@ -1,6 +1,6 @@
 import type { SQL, SQLWrapper } from "drizzle-orm";
 import type { PgColumn, PgTable } from "drizzle-orm/pg-core";
-import type { Storage } from "../dialects/dialect";
+import type { Dialect, Storage } from "../dialects/dialect";
 
 export type LayoutName = "2.x" | "3.0-3.3" | "3.4";
 
@@ -36,7 +36,7 @@ export interface XcomSource extends Omit<Locator, "runPk"> {
   indexedLikeXcom: boolean;
   mapIndex: SQLWrapper;
   /** What `map_index_template` gave, for the row of a position query. */
-  mapName: SQL;
+  mapName(dialect: Dialect): SQL;
   timestamp: PgColumn;
   /** Its table holds one row per XCom. */
   value: PgColumn;

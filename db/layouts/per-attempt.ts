@@ -22,7 +22,7 @@ const iteration = byRegion(sql`${region.parentRegionIndex}`, index, sql`null`);
 const mapName = sql`${attempt}.rendered_map_index`;
 
 const ofAttempt = {
-  mapName: sql`(select ${mapName} from ${attempt} where ${attempt.id} = chosen.attempt_id)`,
+  mapName: () => sql`(select ${mapName} from ${attempt} where ${attempt.id} = chosen.attempt_id)`,
   attemptId: attempt.id,
   earlierTry: sql`case when ${isCurrent} then null else ${attempt.tryNumber} end`,
   ofCurrentTry: isCurrent,

@@ -1,4 +1,5 @@
 import { eq, getTableColumns, type SQLWrapper, sql } from "drizzle-orm";
+import type { Dialect } from "../dialects/dialect";
 import { allOf } from "../fields";
 import { dag, dagRun, taskInstance, taskInstanceHistory, xcom } from "../schema/airflow";
 import type { xcomV1 } from "../schema/airflow34";
@@ -53,12 +54,11 @@ export const airflow3Shared = {
 
 function xcomsAndTries(versioned: boolean, hasHistory: boolean, hasMapNames: boolean) {
   const nameIn = (table: SQLWrapper) => (hasMapNames ? sql`${table}.rendered_map_index` : NULL);
-  const mapName = sql`(select ${nameIn(taskInstance)} from ${taskInstance} where ${allOf(
-    eq(taskInstance.dagId, sql`chosen.dag_id`),
-    eq(taskInstance.taskId, sql`chosen.task_id`),
-    eq(taskInstance.runId, sql`chosen.run_id`),
-    eq(taskInstance.mapIndex, sql`chosen.map_index`),
-  )})`;
+  const mapName = (dialect: Dialect) =>
+    sql`(select ${nameIn(taskInstance)} from ${taskInstance} ${dialect.atKey(
+      [taskInstance.dagId, taskInstance.taskId, taskInstance.runId, taskInstance.mapIndex],
+      sql`chosen.dag_id, chosen.task_id, chosen.run_id, chosen.map_index`,
+    )})`;
   const branch = (table: typeof taskInstance | typeof taskInstanceHistory) =>
     selectTries(
       {
@@ -75,7 +75,7 @@ function xcomsAndTries(versioned: boolean, hasHistory: boolean, hasMapNames: boo
     );
   const current = branch(taskInstance);
   return {
-    xcomSources: [{ ...coordinateSource(xcom), mapName: hasMapNames ? mapName : NULL }],
+    xcomSources: [{ ...coordinateSource(xcom), mapName: hasMapNames ? mapName : () => NULL }],
     currentTries: triesRelation(current),
     tries: triesRelation(current, ...(hasHistory ? [branch(taskInstanceHistory)] : [])),
   };

@@ -183,7 +183,7 @@ export async function selectRows(
     const storedSize = db.values.storedSize(source.value);
     // The inner limit makes the engine serialize each value once, however often the outer query names it.
     return sql`select chosen.*, ${storedSize} as stored_size,
-        case when chosen.map_index >= 0 then ${source.mapName} end as map_name,
+        case when chosen.map_index >= 0 then ${source.mapName(db.dialect)} end as map_name,
         case when ${allOf(sql`${storedSize} <= ${integer(db.values.previewLimit)}`, sieve?.(source))} then ${db.values.bytes(source.value)} end as content
       from (${positions(source)}) chosen ${db.dialect.orderedJoin} ${source.value.table}
       where ${source.valueAt(chosen)} limit ${integer(limit)}`;

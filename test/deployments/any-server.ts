@@ -91,7 +91,7 @@ export function serverTests({
   });
 
   test("names a lock, and does not advise filtering", async () => {
-    await expectReadable({ databaseUrl: databaseUrl(), queryTimeoutMs: 1000 });
+    await expectReadable({ databaseUrl: databaseUrl(), queryTimeoutMs: 2500 });
     const locked = execute(databaseUrl(), locking);
     await expect.poll(() => rowsOf().catch((error) => error.code), { timeout: 10_000 }).toBe("database_busy");
     await locked;

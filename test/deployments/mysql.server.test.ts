@@ -17,7 +17,7 @@ serverTests({
   slow: sql`(select count(*) from xcom where sleep(40) = 0)`,
   writing: sql`(select max(id) from dag_run for update)`,
   keyColumn: "`key`",
-  locking: "lock tables xcom write; do sleep(3); unlock tables",
+  locking: "lock tables xcom write; do sleep(4); unlock tables",
   countSlow: sql`(select count(*) from information_schema.processlist where state = 'User sleep')`,
 });
 

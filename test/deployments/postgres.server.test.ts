@@ -34,7 +34,7 @@ serverTests({
   slow,
   writing,
   keyColumn: "key",
-  locking: "begin; lock table xcom; select pg_sleep(3); commit",
+  locking: "begin; lock table xcom; select pg_sleep(4); commit",
   countSlow: sql`(select count(*) from pg_stat_activity where wait_event = 'PgSleep')`,
 });
 

@@ -44,7 +44,7 @@ export function visits({ id, otherId }: Xcoms): Record<string, Visit> {
   const stale = { version: "stale", preview: true };
   const changed = { needs: "xcoms", shows: /changed_meanwhile|cannot_change/ } as const;
   return {
-    "GET /": { ...value, query: RUN },
+    "GET /": { ...run, needs: "xcoms" },
     "GET /compare": { needs: "xcoms", query: { ...RUN, base: RUN.run }, shows: /[1-9] unchanged/ },
     "GET /diff": { ...value, query: { before: otherId, after: id } },
     "GET /examples": {},
