@@ -21,7 +21,7 @@ const list = <T extends z.ZodType>(item: T) => z.preprocess((text) => String(tex
 const schema = z.object({
   fixture: z.enum(FIXTURE_NAMES).default("3.4-postgres"),
   shape: z.enum(["typical", "wide"]).default("typical"),
-  sizes: list(z.coerce.number().int().min(10_000)).default([10_000, 1_000_000, 10_000_000]),
+  sizes: list(z.coerce.number().int().min(10_000)).default([10_000, 10_000_000]),
   parts: list(z.enum(PARTS)).default([...PARTS]),
   rounds: z.coerce.number().int().min(1).default(15),
   /** A superuser's URL on a scratch server, where the filled databases are kept for the next run. */

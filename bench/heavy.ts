@@ -16,8 +16,9 @@ import { fill } from "./fill";
 import { drain, duration, getJson, table, timed } from "./measure";
 import type { Plan } from "./shapes";
 
-/** For work that would go on for minutes. */
-const LONGEST_MS = 10_000;
+/** Longer work is cut off. */
+const LONGEST_MS = 15_000;
+const WARM_UP_REQUESTS = 30;
 const LOG = { count: 10, megabytes: 90 };
 
 const records = (count: number, salt: string) =>
@@ -28,6 +29,7 @@ const python = join(await installAirflow("3.1.8"), "bin", "python");
 const frame = (rows: number, columns: number) =>
   `'${execFileSync(python, [join(import.meta.dirname, "frame.py"), `${rows}`, `${columns}`], {
     maxBuffer: 1e8,
+    stdio: "pipe",
   })
     .toString()
     .trim()
@@ -38,9 +40,9 @@ const DAGS: Record<string, [runs: number, xcomsPerRun: number, value: string]> =
   changed: [2, 5000, dict(250)],
   wide_dicts: [1000, 1, dict(250)],
   huge: [3, 1, records(370_000, "run_id")],
-  many_large: [130, 100, records(1900, "''")],
+  many_large: [130, 100, records(1850, "''")],
   one_large_run: [1, 10_000, records(1900, "''")],
-  lists: [2, 1, records(143_000, "run_id")],
+  lists: [2, 1, records(137_000, "run_id")],
   small_frame: [1, 1, frame(50, 4)],
   large_frame: [1, 1, frame(150_000, 10)],
   logged: [LOG.count, 1, "'1'"],
@@ -110,6 +112,7 @@ try {
     idsOf("lists"),
   ]);
   const cases: [name: string, work: Work, otherUser?: string][] = [
+    ["Nothing", () => sleep(2000)],
     ["Compare two runs of 5,000 changed 12 KB dicts", ask("compare", { dag: "changed" })],
     ["History of 1,000 wide dicts", ask("history", { dag: "wide_dicts", task: "task", limit: 1000 })],
     ["3 searches of 20 MB values, beside a DataFrame", atOnce(3, () => hardSearch), `xcoms/${smallFrame}`],
@@ -131,7 +134,7 @@ try {
   const restart = async (otherUser: string) => {
     await product.stop();
     product = await start();
-    for (let n = 0; n < 5; n++) await drain(url(otherUser));
+    for (let n = 0; n < WARM_UP_REQUESTS; n++) await drain(url(otherUser));
     return product.child.pid;
   };
   const until = async (ms: number, work: Work) => {
@@ -144,7 +147,7 @@ try {
     let isCut = false;
     const felt = await beside(await restart(otherUser), url(otherUser), () =>
       timed(async () => {
-        isCut = await until(name.includes("beside") ? LONGEST_MS : 6 * LONGEST_MS, work);
+        isCut = await until(LONGEST_MS, work);
       }),
     );
     const pid = await restart(otherUser);

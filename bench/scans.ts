@@ -1,5 +1,7 @@
 /** The product against one plain SQL scan of the table. */
+
 import type { XcomPage } from "@/features/grid/models";
+import type { ParamChanges } from "@/lib/url";
 import { execute } from "@/test/support/fixtures";
 import { duration, inTurn, request, type Trial, table, timed, withSpread } from "./measure";
 import { flatRequests } from "./scenarios";
@@ -19,11 +21,11 @@ export async function benchScans(site: Site): Promise<void> {
     () =>
       timed(() => execute(site.databaseUrl, sql));
   const search =
-    (q: string, enough: (page: XcomPage) => boolean): Trial =>
+    (params: ParamChanges, enough = (_: XcomPage) => false): Trial =>
     () =>
       timed(async () => {
-        for (let page = await site.list({ q }); page.next && !enough(page); )
-          page = await site.list({ q, cursor: page.next });
+        for (let page = await site.list(params); page.next && !enough(page); )
+          page = await site.list({ ...params, cursor: page.next });
       });
   const recent = site.plan.runs.at(-200)?.pk;
   const [plain, sizes] = await inTurn(
@@ -45,9 +47,10 @@ export async function benchScans(site: Site): Promise<void> {
   );
   const history = (await flatRequests(site)).History?.api ?? "";
   for (const [name, scan, trial] of [
-    ["Search, first hit 200 runs back", plain, search(`b${recent}x`, (page) => page.rows.length > 0)],
-    ["Search, whole table", plain, search("absent", () => false)],
-    ["Condition, whole table", plain, search("rows < 0", () => false)],
+    ["Search, first hit 200 runs back", plain, search({ q: `b${recent}x` }, (page) => page.rows.length > 0)],
+    ["Search, whole table", plain, search({ q: "absent" })],
+    ["Condition, whole table", plain, search({ where: "rows < 0" })],
+    ["An absent key, to the end", sizes, search({ key: "absent" })],
     ["History", sizes, request(history)],
     ["Storage estimate", sizes, request(site.url("/api/storage"))],
   ] as const) {

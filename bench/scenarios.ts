@@ -67,6 +67,8 @@ function suggestScenarios(plan: Plan): Record<string, ParamChanges> {
     "Suggest a dormant DAG": { field: "dag", text: "retired" },
     "Suggest a DAG's runs": { field: "run", dag: largest.dagId },
     "Suggest tasks": { field: "task", text: "legacy" },
+    "Suggest tasks, first answer": { field: "task", text: "legacy", quick: 1 },
+    "Suggest keys, first answer": { field: "key", text: "o", quick: 1 },
     "Suggest keys": { field: "key", text: "o" },
   };
 }

@@ -159,6 +159,8 @@ export interface DueQuery {
   notBefore?: Due;
   except?: Due[];
   limit: number;
+  /** Without it, `total` may stop at the limit. */
+  counted?: boolean;
 }
 
 export interface TaskQuery {

@@ -22,6 +22,8 @@ export interface ValueCodec {
   holdsAny(value: SQLWrapper, fragments: string[]): SQL;
   /** Whether the part at these steps passes a comparison; NULL or absent where the engine cannot tell. */
   meets?(value: SQLWrapper, steps: FieldName["steps"], comparison: Comparison): SQL | undefined;
+  /** False for a value that has no such field and is no envelope. Absent where only its text can tell. */
+  mayHaveField?(value: SQLWrapper, name: string): SQL;
   /** How `bytes` starts, where that is much quicker than all of it; else NULL. */
   start?(value: SQLWrapper): SQL;
 }

@@ -3,13 +3,10 @@ import { commaList } from "../fields";
 import { type Dialect, MEGABYTE, skipScan } from "./dialect";
 import { jsonPathOf } from "./json-path";
 
-/** One expression, so that the value is turned into text once. The C collation folds only ASCII, and quickly. */
+/** One pass over the text, however many fragments. The C collation folds only ASCII, and quickly. */
 function matchesAny(text: SQL, fragments: string[]): SQL {
-  const patterns = fragments.map((fragment) => {
-    const literal = fragment.replace(/[\\%_]/g, "\\$&").replace(/[A-Z]+/g, (upper) => upper.toLowerCase());
-    return sql`${`%${literal}%`}::text`;
-  });
-  return sql`lower(${text} collate "C") like any(array[${commaList(patterns)}])`;
+  const pattern = fragments.map((fragment) => fragment.replace(/[ -/:-@[-^`{-~]/g, "\\$&")).join("|");
+  return sql`(${text} collate "C") ~* ${pattern}::text`;
 }
 
 const listed = (names: string[]) =>
@@ -27,8 +24,10 @@ export const postgresDialect: Dialect = {
       holdsAny: (value, fragments) => matchesAny(sql`${value}::text`, fragments),
       meets(value, steps, comparison) {
         const path = jsonPathOf(steps, comparison);
-        return path === undefined ? undefined : sql`(${value} @@ ${path}::text::jsonpath)`;
+        // Outside a subquery, the path would be parsed again for each row.
+        return path === undefined ? undefined : sql`(${value} @@ (select ${path}::text::jsonpath))`;
       },
+      mayHaveField: (value, name) => sql`${value} ?| array[${name}::text, '__classname__', '__type']`,
       // The first fiftieth of a long list, without its closing bracket.
       start: (value) => sql`convert_to(nullif(left(jsonb_path_query_array(${value},
         'strict $ ? (@.size() >= 1000)[0 to last / 50]', '{}', true)::text, -1), '['), 'UTF8')`,

@@ -8,7 +8,7 @@ import { dagRun } from "../schema/airflow";
 import { inOrder, runMatches } from "../xcoms/conditions";
 import { nextRuns } from "../xcoms/next-runs";
 import type { Edge } from "../xcoms/position";
-import { dueBefore, lastDueFirst } from "../xcoms/runs-by-due";
+import { dueBefore, dueFrom, lastDue, lastDueFirst } from "../xcoms/runs-by-due";
 import { runFacts, runIdRange } from "./facts";
 
 const runFields = (db: Db, countUpTo?: number) => {
@@ -38,25 +38,28 @@ export async function selectRuns(db: Db, query: RunQuery): ReturnType<Source["ru
 }
 
 export async function selectRunsByDue(db: Db, query: DueQuery): ReturnType<Source["runsByDue"]> {
-  const { dagId, runId, state, before, notBefore, except = [], limit } = query;
-  const found = await db.select(
-    { runNumber: num(dagRun.id), total: num(sql`count(*) over ()`) },
-    sql`from ${dagRun} where ${allOf(
-      eq(dagRun.dagId, dagId),
-      runId !== undefined && eq(dagRun.runId, runId),
-      !!state && eq(dagRun.state, state),
-      before && dueBefore(db, before),
-      notBefore && sql`not ${dueBefore(db, notBefore)}`,
-      except.length > 0 && sql`${dagRun.id} not in (${integerList(except.map((run) => run.runNumber))})`,
-    )} order by ${lastDueFirst(db)} limit ${integer(limit)}`,
-  );
+  const { dagId, runId, state, before, notBefore, except = [], limit, counted } = query;
+  const ofDag = allOf(eq(dagRun.dagId, dagId), !!state && eq(dagRun.state, state));
+  const narrowing = [
+    runId !== undefined && eq(dagRun.runId, runId),
+    notBefore && dueFrom(db, notBefore),
+    except.length > 0 && sql`${dagRun.id} not in (${integerList(except.map((run) => run.runNumber))})`,
+  ];
+  const found: { runNumber: number; total?: number }[] =
+    counted || narrowing.some(Boolean)
+      ? await db.select(
+          { runNumber: num(dagRun.id), total: num(sql`count(*) over ()`) },
+          sql`from ${dagRun} where ${allOf(ofDag, before && dueBefore(db, before), ...narrowing)}
+            order by ${lastDueFirst(db)} limit ${integer(limit)}`,
+        )
+      : await lastDue(db, ofDag, before, limit);
   if (!found[0]) return { rows: [], total: 0 };
   const chosen = sql`${dagRun.id} in (${integerList(found.map((run) => run.runNumber))})`;
   const rows = await db.select(
     runFacts(db),
     sql`from ${dagRun} where ${chosen} order by ${lastDueFirst(db)}`,
   );
-  return { rows, total: found[0].total };
+  return { rows, total: found[0].total ?? rows.length };
 }
 
 /** Of a search's time. The rest goes on the runs that its sweep names. */

@@ -35,11 +35,11 @@ export async function scanOrSweep(reader: Reader, scan: Scan): Promise<Scanned> 
   // A new search must see what was pushed since the last.
   if (!scan.from) sweeps.delete(name);
   const sweep = scan.from && sweeps.get(name);
-  const withProgress = (place?: Place) => place && toPlace({ ...edgeAt(place), swept: sweep?.progress });
+  const withProgress = (place: Place) => toPlace({ ...edgeAt(place), swept: sweep?.progress });
   if (sweep?.isUnderWay) {
     await sweep.advance(reader, scan);
     if (sweeps.get(name) === sweep) sweeps.set(name, sweep);
-    if (sweep.isUnderWay) return { found: [], resume: withProgress(scan.from?.place) };
+    if (sweep.isUnderWay) return { found: [], resume: scan.from && withProgress(scan.from.place) };
   }
 
   const { found, resume } = await walk(sweep?.runPks);
@@ -48,5 +48,8 @@ export async function scanOrSweep(reader: Reader, scan: Scan): Promise<Scanned> 
       if ((await reachedAt(db, edgeAt(resume))).share < WALKED_FAR) sweeps.set(name, await Sweep.begin(db));
     });
   }
-  return { found, resume: withProgress(resume) };
+  return {
+    found: sweep ? found.map((one) => ({ ...one, place: withProgress(one.place) })) : found,
+    resume: resume && withProgress(resume),
+  };
 }

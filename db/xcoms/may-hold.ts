@@ -29,9 +29,10 @@ function mayMeet(db: Db, source: XcomSource, comparison: Comparison): SQL {
     const known = db.values.meets?.(source.value, at, comparison);
     return known ? sql`coalesce(${known}, ${otherwise})` : otherwise;
   };
+  const hasField = typeof steps[0] === "string" ? db.values.mayHaveField?.(source.value, name) : undefined;
   return anyOf(
     allOf(name !== WHOLE_VALUE && eq(source.key, name), meets(steps.slice(1), sql`1 = 1`)),
-    meets(steps, textMayHold(db, source, name)),
+    meets(steps, hasField ?? textMayHold(db, source, name)),
   );
 }
 

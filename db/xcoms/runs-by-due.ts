@@ -1,6 +1,6 @@
 /** One DAG's runs by the time they were due, which a backfill makes differ from the order they were made in. */
 
-import { eq, type SQL, sql } from "drizzle-orm";
+import { eq, type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import type { XcomFilter } from "@/lib/airflow/filter";
 import type { Due } from "@/lib/source";
 import { allOf, integer, num, time, timeParameter } from "../fields";
@@ -10,16 +10,39 @@ import { runsHolding } from "./holders";
 
 const MAX_BATCH = 2048;
 const HOLDER_ROWS = 4000;
+/** How far to follow Airflow 3's index on dates, which goes through every DAG's runs. */
+const NEARBY_RUNS = 3000;
 
-/** The coalesce keeps planners off the index on dates, which they would follow through every other DAG's runs. */
-const due = ({ layout }: Db) => sql`coalesce(${layout.run.runAfter}, ${layout.run.runAfter})`;
+const lastFirst = (due: SQLWrapper) => sql`${due} desc, ${dagRun.id} desc`;
 
-export const lastDueFirst = (db: Db) => sql`${due(db)} desc, ${dagRun.id} desc`;
+/** On Airflow 3 the coalesce keeps planners off that index. Airflow 2 indexes its dates under the DAG id. */
+export const lastDueFirst = ({ layout: { name, run } }: Db) =>
+  lastFirst(name === "2.x" ? run.runAfter : sql`coalesce(${run.runAfter}, ${run.runAfter})`);
 
-export const dueBefore = (db: Db, { runNumber, runAfter }: Due): SQL =>
-  sql`(${db.layout.run.runAfter}, ${dagRun.id}) < (${timeParameter(runAfter)}, ${integer(runNumber)})`;
+/** The time is compared by itself too, which an index can answer. */
+function comparedByDue(db: Db, { runNumber, runAfter }: Due, byTime: SQL, byBoth: SQL): SQL {
+  const [due, time] = [db.layout.run.runAfter, timeParameter(runAfter)];
+  return sql`${due} ${byTime} ${time} and (${due}, ${dagRun.id}) ${byBoth} (${time}, ${integer(runNumber)})`;
+}
+export const dueBefore = (db: Db, due: Due) => comparedByDue(db, due, sql`<=`, sql`<`);
+export const dueFrom = (db: Db, due: Due) => comparedByDue(db, due, sql`>=`, sql`>=`);
 
-/** In growing batches. Airflow has no index for this order, so each listing sorts the DAG's runs, and they are few. */
+/** A DAG with very many runs has enough among the nearby ones. Any other is cheap to sort whole. */
+export async function lastDue(db: Db, ofDag: SQL, before: Due | undefined, limit: number): Promise<Due[]> {
+  const { runAfter } = db.layout.run;
+  const inTime = allOf(before && dueBefore(db, before));
+  const among = (runs: SQLWrapper) =>
+    db.select(
+      { runNumber: num(dagRun.id), runAfter: time(runAfter) },
+      sql`from ${runs} where ${allOf(ofDag, inTime)} order by ${lastDueFirst(db)} limit ${integer(limit)}`,
+    );
+  if (db.layout.name === "2.x" || limit > NEARBY_RUNS) return among(dagRun);
+  const nearby = await among(sql`(select id, dag_id, state, run_after from ${dagRun} where ${inTime}
+    order by ${lastFirst(runAfter)} limit ${integer(NEARBY_RUNS)}) dag_run`);
+  return nearby.length === limit ? nearby : among(dagRun);
+}
+
+/** In growing batches. */
 export async function* runsByDue(
   db: Db,
   dagId: string,
@@ -30,11 +53,7 @@ export async function* runsByDue(
   let edge = from;
   let holders: Set<number> | undefined;
   for (let size = firstBatch; ; size *= 16) {
-    const runs = await db.select(
-      { runNumber: num(dagRun.id), runAfter: time(db.layout.run.runAfter) },
-      sql`from ${dagRun} where ${allOf(eq(dagRun.dagId, dagId), edge && dueBefore(db, edge))}
-        order by ${lastDueFirst(db)} limit ${integer(size)}`,
-    );
+    const runs = await lastDue(db, eq(dagRun.dagId, dagId), edge, size);
     const worthwhile = runs.filter(({ runNumber }) => holders?.has(runNumber) ?? true);
     while (worthwhile.length > 0) yield worthwhile.splice(0, MAX_BATCH);
     if (runs.length < size) return;

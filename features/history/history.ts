@@ -96,6 +96,7 @@ async function missingRuns(
     notBefore,
     except: present,
     limit: MISSING_LISTED,
+    counted: true,
   });
   const states =
     total === 0

@@ -3,7 +3,8 @@ import { cancelled } from "../errors";
 import { singleton } from "../singleton";
 import { Gate } from "./gate";
 
-const SLICE_MS = 5;
+/** A small request takes a dozen rounds of the event loop, and may wait this long in each. */
+const SLICE_MS = 1;
 
 /** Lets one paused loop go on in each round of the event loop, however many there are. */
 const thread = singleton("thread", () => ({ gate: new Gate(1), sliceEnds: 0 }));

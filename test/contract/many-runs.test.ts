@@ -118,6 +118,16 @@ describe.each(["3.1-postgres", "3.4-sqlite"])("%s with thousands of runs", (name
     }
   });
 
+  test("the last runs due are found among nearby runs, and far back", async () => {
+    const { source } = context();
+    for (const dagId of ["zz_busy", "zz_dormant"]) {
+      const expected = runs.filter((run) => run.dagId === dagId).map((run) => run.runId);
+      const [before] = (await source.runsByDue({ dagId, runId: expected.at(-3), limit: 1 })).rows;
+      const { rows } = await source.runsByDue({ dagId, before, limit: 30 });
+      expect(rows.map((run) => run.runId)).toEqual(expected.slice(-33, -3).reverse());
+    }
+  });
+
   test("history finds a rare key among thousands of runs", async () => {
     const pages = await historyPages({ dag: "zz_busy", task: "scarce_task", key: "scarce_key", limit: 5 });
     const expected = runs.filter((run) => run.kind === 1 && run.dagId === "zz_busy").reverse();
