@@ -34,7 +34,7 @@ type Through = <T>(source: "database" | "api", work: () => Promise<T>) => Promis
 const isRow = (one: Json) => "preview" in one && "bytesEstimated" in one;
 const nameOf = (row: Json) => JSON.stringify([row.runId, row.taskId, row.mapIndex, row.iteration, row.key]);
 
-/** As `docs/api-only.md` states them: the fields that may differ, in the objects that have them. */
+/** As `docs/versions.md` states them: the fields that may differ, in the objects that have them. */
 const DIFFERENCES: [why: string, fieldsOf: (one: Json) => string[] | false][] = [
   [
     "each source spells its own ids, cursors and run numbers",

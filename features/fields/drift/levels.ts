@@ -1,4 +1,4 @@
-/** Finds spikes and shifts in a series of numbers. `docs/dag-page.md` explains the method. */
+/** Finds spikes and shifts in a series of numbers. `docs/changes.md` explains the method. */
 
 import { inGroups } from "@/lib/groups";
 import type { Calendar } from "./calendar";
