@@ -36,7 +36,8 @@ export async function startRival(site: Site) {
     listUrl: (params: Record<string, string> = {}) =>
       `${home.airflowUrl}/api/v2/dags/~/dagRuns/~/taskInstances/~/xcomEntries?${new URLSearchParams({ exclude_internal_keys: "true", limit: "50", offset: "0", ...params })}`,
     cancelQueries,
-    stop: () => cancelQueries().then(home.stop),
+    // In this order, or requests that were waiting would start new queries.
+    stop: () => home.stop().then(cancelQueries),
   };
 }
 

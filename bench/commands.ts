@@ -17,7 +17,12 @@ export async function benchCommands(site: Site, rounds: number): Promise<void> {
   const ours =
     (...args: string[]) =>
     () =>
-      timed(() => run(process.execPath, [CLI, ...args, "--database-url", site.databaseUrl]));
+      timed(() =>
+        // `drift` exits with 1 for a finding.
+        run(process.execPath, [CLI, ...args, "--database-url", site.databaseUrl]).catch(
+          (error) => (args[0] === "drift" && error.code === 1) || Promise.reject(error),
+        ),
+      );
   const trials = {
     "Node with an empty script": () => timed(() => run(process.execPath, ["-e", ""])),
     "`get --run`": ours("get", dagId, "load", "--run", runId),

@@ -1,12 +1,27 @@
-/** The value that this share of the others is at or below. Zero for none. */
-export function quantile(values: ArrayLike<number>, share: number): number {
-  const sorted = Float64Array.from(values).sort();
-  const place = (sorted.length - 1) * share;
-  const [low = 0, high = low] = [sorted[Math.floor(place)], sorted[Math.ceil(place)]];
-  return low + (high - low) * (place % 1);
+const FEW = 32;
+
+/** Most lists here are short, and for those the native sort costs more to set up than sorting does. */
+function ascending(values: number[]): ArrayLike<number> {
+  if (values.length > FEW) return new Float64Array(values).sort();
+  const sorted = values.slice();
+  for (let next = 1; next < sorted.length; next++) {
+    const value = sorted[next] as number;
+    let at = next;
+    for (; at > 0 && (sorted[at - 1] as number) > value; at--) sorted[at] = sorted[at - 1] as number;
+    sorted[at] = value;
+  }
+  return sorted;
 }
 
-export const median = (values: ArrayLike<number>) => quantile(values, 0.5);
+/** The value that this share of the others is at or below. Zero for none. */
+export function quantile(values: number[], share: number): number {
+  const sorted = ascending(values);
+  const place = (sorted.length - 1) * share;
+  const low = sorted[Math.floor(place)] ?? 0;
+  return low + ((sorted[Math.ceil(place)] ?? low) - low) * (place % 1);
+}
+
+export const median = (values: number[]) => quantile(values, 0.5);
 
 /** The standard deviation that these distances would have as normal noise, unmoved by the largest quarter. */
 export const spreadOf = (distances: number[]) => quantile(distances.map(Math.abs), 0.75) / 1.15;
