@@ -39,10 +39,10 @@ const frame = (rows: number, columns: number) =>
 const DAGS: Record<string, [runs: number, xcomsPerRun: number, value: string]> = {
   changed: [2, 5000, dict(250)],
   wide_dicts: [1000, 1, dict(250)],
-  huge: [3, 1, records(370_000, "run_id")],
+  huge: [3, 1, records(335_000, "run_id")],
   many_large: [130, 100, records(1850, "''")],
   one_large_run: [1, 10_000, records(1900, "''")],
-  lists: [2, 1, records(137_000, "run_id")],
+  lists: [2, 1, records(131_000, "run_id")],
   small_frame: [1, 1, frame(50, 4)],
   large_frame: [1, 1, frame(150_000, 10)],
   logged: [LOG.count, 1, "'1'"],

@@ -218,22 +218,30 @@ const CLOSING_QUOTE = /\\{0,15}["']/y;
 const QUOTED_START = /(?<=(\\{0,15}["'])([^"'\\\n=]{1,120}))/y;
 
 /** Each word that may be a sensitive name, or the whole of a short quoted text that ends in one. */
-function* mentionsIn(text: string, { names }: Masker): Generator<Mention> {
+function mentionsIn(text: string, { names }: Masker): Mention[] {
+  // Not a generator: the minifier would inline it, and V8 is slow to make one for each string.
+  const mentions: Mention[] = [];
   for (let found = matchAt(names.fragments, text, 0); found; ) {
     const end = found.index + (matchAt(NAME_REST, text, found.index)?.[0].length ?? 0);
     const head = matchAt(NAME_START, text, found.index)?.[1];
     const closing = matchAt(CLOSING_QUOTE, text, end)?.[0];
     const [, quote, quoted = ""] = (closing && matchAt(QUOTED_START, text, end)) || [];
     if (quote && quote === closing) {
-      yield { name: quoted, start: end - quoted.length - quote.length, end: end + quote.length, quote };
+      mentions.push({
+        name: quoted,
+        start: end - quoted.length - quote.length,
+        end: end + quote.length,
+        quote,
+      });
     } else if (head !== undefined && end - found.index <= 120) {
       // The `n` of an escaped line break is not part of the name after it.
       const start =
         found.index - head.length + Number(text[found.index - head.length - 1] === "\\" && head !== "");
-      yield { name: text.slice(start, end), start, end, quote: "" };
+      mentions.push({ name: text.slice(start, end), start, end, quote: "" });
     }
     found = matchAt(names.fragments, text, Math.max(end, found.index + 1));
   }
+  return mentions;
 }
 
 export function assignedSpans(text: string, masker: Masker): ValueSpan[] {

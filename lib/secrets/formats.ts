@@ -31,11 +31,16 @@ const TOKEN_SHAPES = {
   Telegram: r`(?:bot)?\d{8,10}:AA[\w-]{30,}`,
 };
 
+const MIN_TOKEN_LENGTH = 15;
+/** Rules most words out before any shape is tried. Spelled out, because V8 runs a counted loop half as fast. */
+const LONG_ENOUGH = `(?=${r`[\w+/=.~:-]`.repeat(MIN_TOKEN_LENGTH)})`;
 /** A token starts a word. An escaped line break or a percent-encoded sign before it is not part of one. */
-const TOKEN = new RegExp(r`(?:\b|_|\\[nrt]|%[\dA-F]{2})(${Object.values(TOKEN_SHAPES).join("|")})`, "g");
+const TOKEN = new RegExp(
+  r`(?:\b|_|\\[nrt]|%[\dA-F]{2})${LONG_ENOUGH}(${Object.values(TOKEN_SHAPES).join("|")})`,
+  "g",
+);
 /** Base64 of any JSON starts as a JWT does. Checked apart, since failing inside `TOKEN` would take quadratic time. */
 const NOT_A_JWT = /^eyJ[\w-]*(\.(?!eyJ)[\w-]*)?$/;
-const MIN_TOKEN_LENGTH = 15;
 
 interface Format {
   /** Text without this is not searched. */
