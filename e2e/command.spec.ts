@@ -6,6 +6,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { gunzipSync } from "node:zlib";
 import type { XcomRow } from "@/lib/airflow/models";
 import { runGridHref, xcomHref } from "@/lib/links";
+import { withParams } from "@/lib/url";
 import { changesOn } from "@/test/support/changes";
 import { fixturePath } from "@/test/support/fixtures";
 import { launch, startProduct } from "@/test/support/product";
@@ -221,4 +222,19 @@ test("a name shows in the header, the title and each dialog that changes somethi
   await expect(page).toHaveTitle("Status · prod <b> · XCom Browser");
   await page.goto("about:blank");
   await named.stop();
+});
+
+test("a filter takes 100 values of 512 characters, and a longer address is refused in words", async ({
+  airflow3,
+}) => {
+  const asking = (count: number, path: string) =>
+    fetch(
+      withParams(airflow3.url + path, {
+        key: ["hello", ...Array.from({ length: count - 1 }, (_, n) => `${n}`.padEnd(512, "한"))],
+      }),
+    );
+  expect((await (await asking(100, "/api/xcoms")).json()).rows[0].key).toBe("hello");
+  expect(await (await asking(100, "/")).text()).toContain("world");
+  const refused = await asking(500, "/api/xcoms");
+  expect([refused.status, (await refused.json()).error.message]).toEqual([431, expect.any(String)]);
 });
