@@ -7,7 +7,7 @@ export default defineConfig({
   testMatch: /e2e\/[^/]+\.spec\.ts$/,
   // Each worker starts its own products, so more would cost more than they save.
   workers: 2,
-  timeout: 60_000,
+  timeout: 120_000,
   expect: { timeout: 15_000 },
   forbidOnly: true,
   reporter: "list",

@@ -8,9 +8,10 @@ import { text } from "node:stream/consumers";
 import { setTimeout } from "node:timers/promises";
 import { AppError } from "@/lib/errors";
 
-/** A command holds the folder for a moment, and a server names its address once it has started. */
-const PATIENCE_MS = 30_000;
-const ANSWER_MS = 3000;
+/** A server names its address once it has started. A command holds the folder longest when it is the one to fill it. */
+const PATIENCE_MS = 120_000;
+/** A holder that is loading the product on a busy machine is silent for some seconds. */
+const ANSWER_MS = 15_000;
 
 export interface FolderLock {
   /** Tells those who find the folder taken where its data can be asked for. */

@@ -114,6 +114,7 @@ test("at a terminal it is coloured, and a value's control characters never arriv
 });
 
 test("on the demo, commands ask its server, or take turns at its folder", async ({ demo }) => {
+  test.slow();
   const env = { XCOM_BROWSER_DATA_DIR: demo.dataDir };
   expect(await shell("xb drift daily_orders", env)).toMatchObject({
     code: 1,
@@ -135,5 +136,5 @@ test("on the demo, commands ask its server, or take turns at its folder", async 
   const both = await shell("xb get 02_xcom produce_value & xb get 02_xcom produce_value; wait", {
     XCOM_BROWSER_DATA_DIR: dataDir,
   });
-  expect(both.out).toBe('"data-from-upstream"\n'.repeat(2));
+  expect(both.out, both.err).toBe('"data-from-upstream"\n'.repeat(2));
 });

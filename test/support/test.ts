@@ -30,6 +30,11 @@ const onFixture =
     await product.stop();
   };
 
+const everyButtonIsLive = () =>
+  [...document.querySelectorAll("button")].every((button) =>
+    Object.keys(button).some((name) => name.startsWith("__reactProps")),
+  );
+
 /** Each product starts on first use and is shared by all the specs. A script error on any page fails its test. */
 export const test = base.extend<
   { noScriptErrors: undefined },
@@ -46,6 +51,18 @@ export const test = base.extend<
     },
     { scope: "worker", timeout: 120_000 },
   ],
+  // The browser's load event comes before React takes the page over, and a click in between would do nothing.
+  page: async ({ page }, use) => {
+    const [goto, reload] = [page.goto.bind(page), page.reload.bind(page)];
+    const whenLive = async <T>(loading: Promise<T>, waitUntil?: string) => {
+      const response = await loading;
+      if (waitUntil !== "commit") await page.waitForFunction(everyButtonIsLive);
+      return response;
+    };
+    page.goto = (url, options) => whenLive(goto(url, options), options?.waitUntil);
+    page.reload = (options) => whenLive(reload(options), options?.waitUntil);
+    await use(page);
+  },
   airflow2: [onFixture("2.11-sqlite"), { scope: "worker" }],
   airflow3: [onFixture("3.4-sqlite"), { scope: "worker" }],
   noScriptErrors: [
