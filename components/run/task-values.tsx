@@ -119,13 +119,13 @@ export function TaskValues({ task, detail, onSelect }: TaskValuesProps) {
               input={input}
               onSelect={onSelect}
             />
-          ))}{" "}
-        </ul>{" "}
+          ))}
+        </ul>
         {!hidesXcoms && (
           <div className="-ml-2 flex flex-wrap text-xs">
             <CopyInputs task={task} />
           </div>
-        )}{" "}
+        )}
       </Part>
       <Part title="Outputs">
         {outputs.length === 0 && <Note>{hidesXcoms ? XCOMS_HIDDEN : "No XComs."}</Note>}

@@ -1,10 +1,10 @@
 import type { TaskArguments } from "@/lib/airflow/arguments";
-import { placedXcom, xcomPlace } from "@/lib/airflow/arguments";
+import { argumentsIn, placedXcom, xcomPlace } from "@/lib/airflow/arguments";
 import { RETURN_KEY } from "@/lib/airflow/xcom";
 import { computed, constantOf } from "@/lib/python/constants";
 import { argumentsOf, calledName, parseExpression } from "@/lib/python/syntax";
 import type { Value } from "@/lib/values/tree";
-import { field, isContainer, isMapping, itemsOf, sequence, stringOf } from "@/lib/values/tree";
+import { field, isContainer, itemsOf, sequence, stringOf } from "@/lib/values/tree";
 import { generatedXcom, REPR } from "./references";
 
 /** Airflow 2 stores arguments that JSON cannot hold as Python prints them. */
@@ -42,11 +42,7 @@ export function storedArguments(
 ): TaskArguments | undefined {
   const whole = (value: Value | undefined) =>
     typeof value === "string" ? printed(value) : value ? stored(value, dagId) : sequence("list", []);
-  const listed = (value: Value) =>
-    itemsOf(value).map((item, at) => ({
-      name: isMapping(value) ? String(value.keys[at]) : undefined,
-      value: item,
-    }));
+
   const [byPlace, byName, over] = [whole(args), whole(kwargs), whole(field(expansion, "value"))];
   if (
     (args === undefined && kwargs === undefined) ||
@@ -54,7 +50,7 @@ export function storedArguments(
   )
     return undefined;
   return {
-    given: [...listed(byPlace), ...listed(byName)],
-    expanded: field(expansion, "type") === "list-of-dicts" ? [{ value: over }] : listed(over),
+    given: [...argumentsIn(byPlace), ...argumentsIn(byName)],
+    expanded: field(expansion, "type") === "list-of-dicts" ? [{ value: over }] : argumentsIn(over),
   };
 }

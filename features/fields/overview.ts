@@ -6,7 +6,7 @@ import { driftOf } from "./drift/findings";
 import { columnOf, fieldsOf, usualColumns } from "./fields";
 import type { DagOverview } from "./models";
 import type { RunWindow } from "./read";
-import { meetsAll, rowOf, slipAmong } from "./rows";
+import { rowsMeeting, slipAmong } from "./rows";
 import { cursorAfter } from "./table";
 import { tracksOf } from "./tracks";
 
@@ -33,7 +33,7 @@ export async function overviewOf(
     ...(request.add ? [request.add] : []),
   ];
   const columns = [...new Set(names)].map((name) => columnOf(placeOfColumn(name)));
-  const rows = runs.filter((run) => meetsAll(request.where, run)).map((run) => rowOf(run, columns));
+  const rows = rowsMeeting(request.where, runs, columns);
   const last = progress === 1 && (hasOlder || isFull) && runs.at(-1);
   const slip = rows.length === 0 ? slipAmong(request.where, runs) : undefined;
   return {

@@ -60,7 +60,7 @@ function cellOf({ pushed, isCut }: RunValues, place: FieldPlace, limit: number):
 }
 
 /** Each comparison may be met by another XCom of the run, or by its conf. */
-export const meetsAll = (where: Condition[], { pushed }: RunValues) =>
+const meetsAll = (where: Condition[], { pushed }: RunValues) =>
   holdsWith(where, (comparison) =>
     [...pushed.values()].some(
       ({ taskId, key, values }) =>
@@ -74,6 +74,9 @@ export const rowOf = (values: RunValues, columns: TableColumn[], limit = CELL_LE
   ...values.run,
   cells: columns.map((column) => cellOf(values, column, limit)),
 });
+
+export const rowsMeeting = (where: Condition[], runs: RunValues[], columns: TableColumn[], limit?: number) =>
+  runs.filter((run) => meetsAll(where, run)).map((run) => rowOf(run, columns, limit));
 
 export const slipAmong = (where: Condition[], runs: RunValues[]) =>
   slipIn(

@@ -15,7 +15,7 @@ import { MAX_RUNS } from "./limits";
 import type { TableColumn, TableRow, tableModel } from "./models";
 import type { RunValues } from "./read";
 import { readRuns, runsOfDag, ValueReader } from "./read";
-import { meetsAll, rowOf, slipAmong } from "./rows";
+import { rowOf, rowsMeeting, slipAmong } from "./rows";
 import { sortedRuns } from "./sort";
 import type { Tracks } from "./tracks";
 import { tracksOf } from "./tracks";
@@ -109,9 +109,7 @@ async function allSorted(
         `Sorting reads every run, and is limited to ${formatCount(MAX_SORTED_RUNS)}. Remove the sort.`,
         422,
       );
-    rows.push(
-      ...batch.filter((run) => meetsAll(request.where, run)).map((run) => rowOf(run, columns, cellLength)),
-    );
+    rows.push(...rowsMeeting(request.where, batch, columns, cellLength));
     for (const note of leftOutOf(batch)) notes.add(note);
   }
   return { rows: sortedRuns(rows, columns, request.sort, request.order === "desc"), leftOut: [...notes] };
@@ -148,7 +146,7 @@ export async function tablePage(
     where.length > 0 ? MAX_RUNS : Math.min(limit, MAX_RUNS),
   )) {
     if (seen.length < MAX_RUNS) seen.push(...batch);
-    rows.push(...batch.filter((run) => meetsAll(where, run)).map((run) => rowOf(run, columns)));
+    rows.push(...rowsMeeting(where, batch, columns));
     const stops = !isLast && (rows.length >= limit || performance.now() > deadline);
     next = rows.length > limit ? rows[limit - 1] : stops ? batch.at(-1)?.run : undefined;
     if (next) break;
@@ -181,7 +179,5 @@ export async function* tableLines(context: Context, request: TableRequest): Asyn
     return yield Buffer.concat([header, lines((await allSorted(context, request, columns, Infinity)).rows)]);
   yield header;
   for await (const { batch } of everyRun(context, request.dag, undefined, MAX_RUNS))
-    yield lines(
-      batch.filter((run) => meetsAll(request.where, run)).map((run) => rowOf(run, columns, Infinity)),
-    );
+    yield lines(rowsMeeting(request.where, batch, columns, Infinity));
 }

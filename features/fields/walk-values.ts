@@ -2,6 +2,7 @@ import { exactly } from "@/lib/airflow/filter";
 import type { Run } from "@/lib/airflow/models";
 import { UNMAPPED } from "@/lib/airflow/xcom";
 import { isAppError } from "@/lib/errors";
+import { groupsOf } from "@/lib/groups";
 import type { Found, RunsValues, Source, ValuesQuery } from "@/lib/source";
 import { withValues } from "../grid/pending";
 import { spoilsOneValue, valueStart } from "../value/whole-value";
@@ -22,10 +23,9 @@ async function valuesOfRun(
     deadline: Infinity,
   };
   const { found } = await source.scan(scan);
-  const counts = new Map<string, number>();
   const nameOf = ({ row }: Found) => `${row.taskId} ${row.key}`;
-  for (const one of found) counts.set(nameOf(one), (counts.get(nameOf(one)) ?? 0) + 1);
-  const isRead = (one: Found) => (counts.get(nameOf(one)) ?? 0) <= MAX_READ_PER_TASK;
+  const byName = groupsOf(found, nameOf);
+  const isRead = (one: Found) => (byName.get(nameOf(one))?.length ?? 0) <= MAX_READ_PER_TASK;
   const described = [
     ...(await withValues(source, found.filter(isRead))),
     ...found.filter((one) => !isRead(one)),

@@ -1,5 +1,5 @@
 import type { Value } from "../values/tree";
-import { isContainer, itemsOf } from "../values/tree";
+import { isContainer, isMapping, itemsOf } from "../values/tree";
 
 /** What a Python task's function is called with. A value may hold XComs, and parts that are `computed`. */
 export interface TaskArguments {
@@ -23,3 +23,10 @@ export function placedXcom(value: Value | undefined): { taskId: string; key: str
 
 export const xcomsPlacedIn = (value: Value): { taskId: string; key: string }[] =>
   [placedXcom(value) ?? itemsOf(value).flatMap(xcomsPlacedIn)].flat();
+
+/** The items of a list go by place, and those of a dict by name. */
+export const argumentsIn = (value: Value): TaskArguments["given"] =>
+  itemsOf(value).map((item, at) => ({
+    name: isMapping(value) ? String(value.keys[at]) : undefined,
+    value: item,
+  }));

@@ -1,7 +1,7 @@
 import "server-only";
 import { LRUCache } from "lru-cache";
 import type { TaskArguments } from "../airflow/arguments";
-import { placedXcom, xcomPlace, xcomsPlacedIn } from "../airflow/arguments";
+import { argumentsIn, placedXcom, xcomPlace, xcomsPlacedIn } from "../airflow/arguments";
 import { MAX_CODE_LENGTH } from "../airflow/definition";
 import { RETURN_KEY } from "../airflow/xcom";
 import { Bindings, parametersOf } from "../python/bindings";
@@ -10,7 +10,7 @@ import { rememberedFor } from "../remembered";
 import { singleton } from "../singleton";
 import { escapeRegExp } from "../text/text";
 import type { Value } from "../values/tree";
-import { isContainer, isMapping, itemsOf, stringOf } from "../values/tree";
+import { isContainer, stringOf } from "../values/tree";
 import type { CodePull } from "./pulls";
 import { pullsInArguments, pullsInFunction } from "./pulls";
 import type { MadeTask } from "./tasks";
@@ -92,12 +92,7 @@ export class DagFile {
     if (expanded || parts.some((part) => !isContainer(part) || placedXcom(part))) return undefined;
     return {
       expanded: [],
-      given: parts.flatMap((part) =>
-        itemsOf(part).map((value, at) => ({
-          name: isMapping(part) ? String(part.keys[at]) : undefined,
-          value,
-        })),
-      ),
+      given: parts.flatMap(argumentsIn),
     };
   }
 

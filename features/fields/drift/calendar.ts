@@ -1,3 +1,4 @@
+import { groupsOf } from "@/lib/groups";
 import { median, stepsOf } from "./statistics";
 
 const [MINUTE, HOUR, DAY, WEEK] = [60_000, 3_600_000, 86_400_000, 604_800_000];
@@ -25,14 +26,9 @@ export function calendarOf(times: number[]): Calendar {
   const hasCycle = gap >= MINUTE && gap <= cycle / 3.5;
   const slot = gap > 20 * HOUR ? DAY : gap;
   const length = Math.round(cycle / slot);
-  const byPlace = new Map<number, number[]>();
-  const groups = times.map((time, at) => {
-    const place = hasCycle ? Math.round((time - first) / slot) % length : at;
-    const group = byPlace.get(place) ?? byPlace.set(place, []).get(place) ?? [];
-    group.push(at);
-    return group;
-  });
-  const peers = groups.map((group, at) => group.filter((other) => other !== at));
+  const places = times.map((time, at) => (hasCycle ? Math.round((time - first) / slot) % length : at));
+  const byPlace = groupsOf([...places.keys()], (at) => places[at]);
+  const peers = places.map((place, at) => (byPlace.get(place) ?? []).filter((other) => other !== at));
   const dayOf = (at: number) => Math.floor((times[at] ?? 0) / DAY);
   const weekdayOf = (at: number) => new Date(times[at] ?? 0).getUTCDay();
   const lacksWeeks = cycle === DAY && gap >= 30 * MINUTE;
