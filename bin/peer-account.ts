@@ -1,8 +1,12 @@
-/** Which account of this Linux machine is at the other end of a loopback connection. */
+/** Which account of this machine is at the other end of a loopback connection. */
+
+import { execFile } from "node:child_process";
 import { readFile } from "node:fs/promises";
 import { isIPv4, type Socket } from "node:net";
 import { endianness } from "node:os";
+import { promisify } from "node:util";
 import { AppError } from "@/lib/errors";
+import { escapeRegExp } from "@/lib/text/text";
 
 const ROOT = 0;
 /** The kernel can skip a line of its table while other connections come and go. */
@@ -32,7 +36,7 @@ export function ownerIn(table: string, from: string, to: string): number | undef
   return Number(inode) > 0 ? Number(uid) : undefined;
 }
 
-async function peerOf(socket: Socket): Promise<number | undefined> {
+async function peerByKernel(socket: Socket): Promise<number | undefined> {
   const from = spellingsOf(socket.remoteAddress, socket.remotePort);
   const to = spellingsOf(socket.localAddress, socket.localPort);
   for (let look = 0; look < LOOKS; look++) {
@@ -46,6 +50,20 @@ async function peerOf(socket: Socket): Promise<number | undefined> {
   return undefined;
 }
 
+/** For a system without /proc, such as macOS. It finds only a peer of this very account. */
+export async function peerByLsof({
+  remoteAddress = "",
+  remotePort,
+  localPort,
+}: Socket): Promise<number | undefined> {
+  const uid = process.geteuid?.();
+  const listing = promisify(execFile)("lsof", ["-nP", "-Fn", "-a", `-u${uid}`, `-iTCP:${remotePort}`]);
+  const { stdout } = await listing.catch(() => ({ stdout: "" }));
+  const client = String.raw`^n(\[(::ffff:)?)?${escapeRegExp(remoteAddress)}\]?:${remotePort}->\S+:${localPort}$`;
+  return new RegExp(client, "m").test(stdout) ? uid : undefined;
+}
+
+const peerOf = process.platform === "linux" ? peerByKernel : peerByLsof;
 const peers = new WeakMap<Socket, Promise<number | undefined>>();
 
 /** A refusal, unless the connection is of the account that runs this process, or of root. */
@@ -55,7 +73,9 @@ export async function otherAccount(socket: Socket): Promise<AppError | undefined
   const peer = await known;
   if (peer === ROOT || (peer !== undefined && peer === process.geteuid?.())) return undefined;
   const cause =
-    peer === undefined ? "the kernel does not tell whose this connection is" : "this connection is another's";
+    peer === undefined
+      ? "this connection could not be shown to be that account's"
+      : "this connection is another's";
   const message = `Without sign-in, XCom Browser serves only the account that started it, and ${cause}. Start your own, or have it started with --sign-in.`;
   return new AppError("other_account", message, 403);
 }

@@ -124,7 +124,7 @@ export function resolveSettings(given: Options, env: Environment): Setup {
       // With sign-in the server keeps no credentials of its own, so nothing can fall back to them.
       airflow: signIn ? { url: signIn.airflowUrl, forOthers: true } : airflow,
       signIn: !!signIn,
-      ownerOnly: !signIn && !demo && process.platform === "linux",
+      ownerOnly: !signIn && !demo && process.platform !== "win32",
       logsDir: options["logs-dir"] && pathOf(options["logs-dir"]),
       xcomStore: options["xcom-store"],
       sensitiveNames: (options["sensitive-names"] ?? "")
