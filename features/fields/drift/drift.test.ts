@@ -19,3 +19,11 @@ test("one incident does not hide the next, up to five in forty runs", () => {
     planted.map((at) => ({ kind: "spike", at })),
   );
 });
+
+test("a total for the month starts over unremarked, and a fall between two months does not", () => {
+  const times = Array.from({ length: 150 }, (_, day) => Date.UTC(2026, 0, day + 1));
+  const values = times.map((time, at) => new Date(time).getUTCDate() * 4800 + ((at * at) % 997));
+  const series = { ...generate("row counts", 1), times };
+  expect(ours({ ...series, values })).toEqual([]);
+  expect(ours({ ...series, values: values.with(110, 12) })).toMatchObject([{ kind: "spike", at: 110 }]);
+});

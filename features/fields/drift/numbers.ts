@@ -36,7 +36,11 @@ export function eventsIn(
     (steps[at - 1] ?? 0) >= 0 &&
     ((steps[at - 1] ?? 0) < 10 * quantile(steps.filter(Boolean), 0.9) ||
       stalls.some(({ end }) => end === at));
-  return [...stalls, ...departuresIn(values, calendar).filter((event) => !isOwnGrowth(event))];
+  const departures = departuresIn(values, calendar).filter((event) => !isOwnGrowth(event));
+  // A total for the month or the quarter starts over again and again.
+  const resets = departures.filter(({ kind, at }) => kind === "shift" && (steps[at - 1] ?? 0) < 0);
+  const startsOver = resets.length > 1 && shareOf(steps.filter(Boolean), (step) => step > 0) > 0.9;
+  return [...stalls, ...departures.filter((event) => !(startsOver && resets.includes(event)))];
 }
 
 /** Ids, dates and parts of dates are numbers in which no size means anything. */
