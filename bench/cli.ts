@@ -10,13 +10,24 @@ import { startRival } from "./airflow";
 import { benchApiOnly } from "./api-only";
 import { benchCommands } from "./commands";
 import { benchCrowd } from "./crowd";
+import { benchFeatures } from "./features";
 import { benchDetector, benchFields } from "./fields";
 import { benchGrowth } from "./growth";
 import { benchScans } from "./scans";
 import { type Site, startSite } from "./site";
 import { benchVersus } from "./versus";
 
-const PARTS = ["growth", "scans", "airflow", "api", "crowd", "fields", "commands", "drift"] as const;
+const PARTS = [
+  "growth",
+  "scans",
+  "airflow",
+  "api",
+  "features",
+  "crowd",
+  "fields",
+  "commands",
+  "drift",
+] as const;
 const list = <T extends z.ZodType>(item: T) => z.preprocess((text) => String(text).split(","), z.array(item));
 const schema = z.object({
   fixture: z.enum(FIXTURE_NAMES).default("3.4-postgres"),
@@ -31,7 +42,7 @@ const { values } = parseArgs({
   options: Object.fromEntries(Object.keys(schema.shape).map((name) => [name, { type: "string" }])),
 });
 const { fixture, shape, sizes, parts, rounds, server: givenServer } = schema.parse(values);
-const needsAirflow = parts.some((part) => ["airflow", "api", "crowd"].includes(part));
+const needsAirflow = parts.some((part) => ["airflow", "api", "features", "crowd"].includes(part));
 if (fixture !== "3.4-postgres" && (needsAirflow || parts.includes("commands"))) {
   throw new Error(
     "The newest Airflow runs on --fixture 3.4-postgres only. For another, pass --parts growth,scans.",
@@ -62,6 +73,7 @@ try {
     try {
       if (parts.includes("airflow")) await benchVersus(site, rival, browser, rounds, site === sites[0]);
       if (parts.includes("api")) await benchApiOnly(site, rival, browser, rounds);
+      if (parts.includes("features") && site === largest) await benchFeatures(site, rival, browser);
       if (parts.includes("crowd") && (site === sites[0] || site === largest)) await benchCrowd(site, rival);
     } finally {
       await rival.stop();

@@ -1,6 +1,8 @@
 /** `npm run bench:heavy`: the heaviest requests within the stated limits, and what another user feels of them. */
+
 import { execFileSync } from "node:child_process";
 import { setMaxListeners } from "node:events";
+import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -14,6 +16,7 @@ import { startPostgres } from "@/test/support/servers/postgres";
 import { beside, untilIdle } from "./beside";
 import { fill } from "./fill";
 import { drain, duration, getJson, table, timed } from "./measure";
+import { FAILED } from "./scenarios";
 import type { Plan } from "./shapes";
 
 /** Longer work is cut off. */
@@ -45,6 +48,8 @@ const DAGS: Record<string, [runs: number, xcomsPerRun: number, value: string]> =
   lists: [2, 1, records(131_000, "run_id")],
   small_frame: [1, 1, frame(50, 4)],
   large_frame: [1, 1, frame(150_000, 10)],
+  spaces: [1, 1, `to_jsonb('"password"' || repeat(' ', 10000000))`],
+  one_line: [1, 1, "'1'"],
   logged: [LOG.count, 1, "'1'"],
 };
 const plan: Plan = {
@@ -59,11 +64,24 @@ const plan: Plan = {
 };
 
 const server = await startPostgres();
-const { databaseUrl, close } = await openFixture("3.1-postgres", server);
+const { databaseUrl, logsDir, close } = await openFixture("3.1-postgres", server);
 await fill(databaseUrl, plan);
 for (const [dag, [, , value]] of Object.entries(DAGS))
   await execute(databaseUrl, `update xcom set value = ${value} where dag_id = '${dag}'`);
+const pulling = Array.from({ length: 5000 }, (_, n) => ({
+  task_id: `task_${n}`,
+  downstream_task_ids: n < 4999 ? [`task_${n + 1}`] : [],
+  template_fields: ["command"],
+  command: '{{ ti.xcom_pull(task_ids="task_0") }}',
+}));
+await execute(
+  databaseUrl,
+  `update serialized_dag set data = '${JSON.stringify({ dag: { tasks: pulling } })}' where dag_id = 'dag_xcom'`,
+);
 await execute(databaseUrl, "vacuum analyze");
+const oneLine = join(logsDir, "dag_id=one_line", "run_id=run_0", "task_id=task");
+await mkdir(oneLine, { recursive: true });
+await writeFile(join(oneLine, "attempt=1.log"), "a line without an end ".repeat(2_300_000));
 
 const line = `${JSON.stringify({ timestamp: "2026-11-01T00:00:00Z", level: "info", event: "Loaded a row of the day's readings" })}\n`;
 const megabyte = Buffer.from(line.repeat(1e6 / line.length));
@@ -75,7 +93,7 @@ airflow.intercept = ({ url }, response) =>
   );
 
 const start = () =>
-  startProduct(["--database-url", databaseUrl, "--airflow-url", airflow.access.url], {
+  startProduct(["--database-url", databaseUrl, "--logs-dir", logsDir, "--airflow-url", airflow.access.url], {
     XCOM_BROWSER_AIRFLOW_USERNAME: "admin",
     XCOM_BROWSER_AIRFLOW_PASSWORD: "right",
   });
@@ -100,16 +118,24 @@ const search =
 const hardSearch: Work = async (signal) => {
   for (;;) await ask("xcoms", { dag: "huge", q: "hash id" })(signal);
 };
+const stalled: Work = async (signal) => {
+  const { body } = await fetch(url("logs/download", { dag: "one_line", run: "run_0", task: "task" }), {
+    signal,
+  });
+  await sleep(3000);
+  await body?.cancel().catch(() => {});
+};
 const atOnce =
   (count: number, work: (n: number) => Work): Work =>
   (signal) =>
     Promise.all(Array.from({ length: count }, (_, n) => work(n)(signal)));
 
 try {
-  const [[smallFrame], [largeFrame], [after, before]] = await Promise.all([
+  const [[smallFrame], [largeFrame], [after, before], [spaces]] = await Promise.all([
     idsOf("small_frame"),
     idsOf("large_frame"),
     idsOf("lists"),
+    idsOf("spaces"),
   ]);
   const cases: [name: string, work: Work, otherUser?: string][] = [
     ["Nothing", () => sleep(2000)],
@@ -124,6 +150,9 @@ try {
       "Ten 90 MB logs from the API at once",
       atOnce(LOG.count, (n) => ask("logs", { dag: "logged", run: `run_${n}`, task: "task" })),
     ],
+    ["Ten stalled downloads of a log with a 50 MB line", atOnce(10, () => stalled)],
+    ["The graph of 5,000 tasks that all pull from the first", ask("run/graph", FAILED)],
+    ["Mask a quoted word before 10 MB of spaces", ask(`xcoms/${spaces}/raw`)],
     ["A DataFrame of 1.5 million cells", ask(`xcoms/${largeFrame}/content`)],
     ["Diff of two 7.9 MB lists that differ everywhere", ask("diff", { before, after })],
   ];

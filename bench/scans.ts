@@ -1,9 +1,12 @@
 /** The product against one plain SQL scan of the table. */
 
 import type { XcomPage } from "@/features/grid/models";
+import { SAMPLE_ROWS } from "@/features/storage/growth";
+import type { StorageReport } from "@/lib/airflow/storage";
+import { formatBytes } from "@/lib/text/format";
 import type { ParamChanges } from "@/lib/url";
 import { execute } from "@/test/support/fixtures";
-import { duration, inTurn, request, type Trial, table, timed, withSpread } from "./measure";
+import { duration, getJson, inTurn, request, type Trial, table, timed, withSpread } from "./measure";
 import { flatRequests } from "./scenarios";
 import type { Site } from "./site";
 
@@ -57,5 +60,30 @@ export async function benchScans(site: Site): Promise<void> {
     const [ours] = await inTurn([trial], 5);
     if (scan && ours)
       row(name, duration(scan.median), withSpread(ours), (ours.median / scan.median).toPrecision(2));
+  }
+  await compareStorage(site);
+}
+
+/** The estimate's bytes and their range, beside the full count. */
+async function compareStorage(site: Site): Promise<void> {
+  const lines = await (await fetch(site.url("/api/storage/exact"))).text();
+  const { report: exact }: { report: StorageReport } = JSON.parse(lines.trim().split("\n").at(-1) ?? "");
+  const row = table(
+    `Storage, counted: ${formatBytes(exact.total.bytes)}`,
+    "Sample",
+    "Estimate",
+    "Range",
+    "Holds",
+  );
+  for (const sample of Object.values(SAMPLE_ROWS)) {
+    const { total, bytesRange: [least, most] = [total.bytes, total.bytes] } = await getJson<StorageReport>(
+      site.url("/api/storage", { sample }),
+    );
+    row(
+      sample,
+      formatBytes(total.bytes),
+      `${formatBytes(least)} to ${formatBytes(most)}`,
+      least <= exact.total.bytes && exact.total.bytes <= most ? "yes" : "no",
+    );
   }
 }

@@ -103,3 +103,6 @@ export async function flatRequests(site: Site): Promise<Record<string, { api?: s
     ["Run page, 100,000 mapped", { page: site.url("/run", inRun(mapped)) }],
   ]);
 }
+
+/** A recorded run, which every filled database keeps. */
+export const FAILED = { dag: "dag_xcom", run: "empty_list" };

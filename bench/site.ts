@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { XcomPage } from "@/features/grid/models";
 import { type ParamChanges, withParams } from "@/lib/url";
+import { unpackLogs } from "@/test/support/fixtures";
 import { type Product, startProduct } from "@/test/support/product";
 import { type Dataset, filledDatabase } from "./databases";
 import { getJson } from "./measure";
@@ -23,6 +24,7 @@ export interface Site extends Dataset {
 export async function startSite(dataset: Dataset, serverUrl?: string): Promise<Site> {
   const database = await filledDatabase(dataset, serverUrl);
   const logsDir = await mkdtemp(join(tmpdir(), "xcom-bench-logs-"));
+  await unpackLogs(dataset.fixture, logsDir);
   const product = await startProduct(["--database-url", database.url, "--logs-dir", logsDir]);
   const url = (path: string, params = {}) => withParams(product.url + path, params);
   return {

@@ -112,7 +112,10 @@ export async function startServer({ host, port, signIn, config }: Setup) {
         port: bound,
         httpServer: server,
       });
-      await app.prepare();
+      // Next announces how long its settings took to read, and has no switch for that.
+      const { log } = console;
+      if (!DEVELOPMENT) console.log = () => {};
+      await app.prepare().finally(() => Object.assign(console, { log }));
       const handler = app.getRequestHandler();
       return (assembly) => {
         const serve: Serve = (request, response, viewer, client) => {

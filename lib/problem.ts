@@ -19,7 +19,7 @@ const ERROR_CODES = [
   "read_only", "refused", "run_exists", "run_unlistable", "sign_in_expired", "sign_in_refused", "sign_in_required",
   "sort_too_large", "standby_conflict", "store_credentials", "store_unreachable", "store_unreadable",
   "token_command", "token_too_long", "too_many_sign_ins", "too_many_xcoms", "trigger_unconfirmed", "unavailable",
-  "unfaithful_value", "unknown_dag", "unknown_layout", "unreachable", "unsupported_compression",
+  "unfaithful_value", "unknown_layout", "unreachable", "unsupported_compression",
   "unsupported_engine", "unsupported_store", "value_changed", "value_too_costly", "value_too_large",
   "value_unreadable", "would_overwrite", "xcom_exists",
 ] as const;

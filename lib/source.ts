@@ -313,3 +313,9 @@ export const xcomGone = () =>
 
 export const needsDatabase = (task: string, parameter?: string) =>
   new AppError("needs_database", `Airflow's API cannot ${task}. That needs --database-url.`, 501, parameter);
+
+/** For when nothing of a DAG was found, to tell one that is empty from one that is unknown. */
+export async function requireDag(source: Source, dagId: string): Promise<void> {
+  if ((await source.dags({ ids: [dagId], limit: 1 })).length > 0) return;
+  throw new AppError("no_such_dag", `There is no DAG ${dagId}. Ids are exact, and case matters.`, 404);
+}

@@ -26,6 +26,9 @@ function pointOf(row: HistoryRow, field: string): Value {
   return digits === undefined ? null : atom("float", digits);
 }
 
+/** `scores.auc` for `["scores"]["auc"]`, as a condition spells it. */
+const dotted = (path: string) => path.replace(/\["([\p{L}_][\p{L}\p{N}_]*)"\]/gu, ".$1").replace(/^\./, "");
+
 const MARKS = { spike: "far out of line", shift: "a new level begins", stalled: "it stops moving" };
 
 function marksOf(rows: HistoryRow[], items: Value[], field: string): Map<number, string> {
@@ -74,7 +77,7 @@ export function HistoryChart({ rows, isWindow }: { rows: HistoryRow[]; isWindow:
         >
           {fields.map((name) => (
             <option key={name} value={name}>
-              {name === SIZE ? "size in bytes" : name}
+              {name === SIZE ? "size in bytes" : dotted(name)}
             </option>
           ))}
         </select>

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { testValue } from "@/lib/decoding/summary";
+import { testValue } from "@/lib/decoding/value-test";
 import { searchTerms } from "./search-terms";
 
 const lowerAscii = (text: string) => text.replace(/[A-Z]/g, (letter) => letter.toLowerCase());

@@ -49,5 +49,5 @@ export const DAGS = recorded.dags.map(define);
 export function findDag(dagId: string): DagDefinition {
   const dag = DAGS.find((known) => known.dagId === dagId);
   if (dag) return dag;
-  throw new AppError("unknown_dag", `The demo has no DAG named ${dagId}. It runs only the examples.`, 404);
+  throw new AppError("no_such_dag", `The demo has no DAG named ${dagId}. It runs only the examples.`, 404);
 }

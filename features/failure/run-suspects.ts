@@ -13,14 +13,12 @@ import { pointerStep } from "@/lib/values/path";
 import type { Value } from "@/lib/values/tree";
 import { field, isContainer, isMapping } from "@/lib/values/tree";
 import { kindOfValue } from "../fields/drift/shapes";
-import { shareOf } from "../fields/drift/statistics";
+import { differsNearlyAlways } from "../fields/drift/statistics";
 import { dayWords } from "../fields/drift/words";
 import type { Clues } from "./clues";
 import type { FailedTask, Suspect } from "./models";
 import { brief, withoutNumbers } from "./oddities";
 import type { Reception } from "./reception";
-
-const NEARLY_ALWAYS = 0.8;
 
 /** `confs` are this run's, then those of the successes, the last first. */
 export function confSuspects(
@@ -41,16 +39,14 @@ export function confSuspects(
     );
     const named =
       clues.names(name) || (now !== undefined && !isContainer(now) && clues.names(plainText(now)));
-    const changes = texts.slice(1).map((one, at) => one !== texts[at]);
+
     const isDated =
       typeof now === "string" && /\d{4}/.test(now) && withoutNumbers(text) === withoutNumbers(texts[0] ?? "");
     const isAlike =
       kindOfValue(now ?? null) === kindOfValue(earlier[0] ?? null) &&
       (now === undefined || lengthOf(now) !== 0);
     const isUsual =
-      texts.includes(text) ||
-      isDated ||
-      (changes.length > 1 && shareOf(changes, Boolean) >= NEARLY_ALWAYS && isAlike);
+      texts.includes(text) || isDated || (texts.length > 2 && differsNearlyAlways(texts) && isAlike);
     if (text === texts[0] || ((isUsual || !last) && !named)) return [];
     const words = (value: Value | undefined) => (value === undefined ? "not set" : brief(value));
     const message = `The conf's \`${name}\` is ${words(now)}${last ? `; it was ${words(earlier[0])}` : ""}.`;

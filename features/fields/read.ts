@@ -1,13 +1,13 @@
 import type { XcomFilter } from "@/lib/airflow/filter";
 import { exactly, NO_FILTER } from "@/lib/airflow/filter";
 import type { Run } from "@/lib/airflow/models";
-import { noSuchDag } from "@/lib/airflow/run";
 import { UNMAPPED } from "@/lib/airflow/xcom";
 import { CONF } from "@/lib/columns";
 import { INLINE_PICKLE_BYTES, shownValue } from "@/lib/decoding/summary";
 import type { Context } from "@/lib/operations/operation";
 import { Masker } from "@/lib/secrets/masker";
 import type { Due, RunsValues, Source } from "@/lib/source";
+import { requireDag } from "@/lib/source";
 import { isPickle } from "@/lib/values/decode";
 import type { Value } from "@/lib/values/tree";
 import { pause } from "@/lib/work/pause";
@@ -120,8 +120,8 @@ export class ValueReader {
 
 export async function runsOfDag(source: Source, dagId: string, limit: number, before?: Due): Promise<Run[]> {
   const { rows } = await source.runsByDue({ dagId, before, limit });
-  if (rows.length > 0 || before || (await source.dags({ ids: [dagId], limit: 1 })).length > 0) return rows;
-  throw noSuchDag(dagId);
+  if (rows.length === 0 && !before) await requireDag(source, dagId);
+  return rows;
 }
 
 export interface RunWindow {

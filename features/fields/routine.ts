@@ -5,25 +5,17 @@ import { isMapping } from "@/lib/values/tree";
 import { earliestFirst } from "../history/lines";
 import { findingsIn } from "./drift/findings";
 import { kindOfValue } from "./drift/shapes";
-import { shareOf } from "./drift/statistics";
+import { differsNearlyAlways } from "./drift/statistics";
 import type { DriftFinding, Usual } from "./models";
 import { readRuns, runsOfDag, xcomName } from "./read";
 import type { Track, Tracks } from "./tracks";
 import { tracksOf } from "./tracks";
 
 const MIN_STEPS = 3;
-const NEARLY_ALWAYS = 0.8;
 
-/** Whether a field differs from the run before in nearly all runs: an id, a time, a noisy count. */
 function isRoutine({ cells }: Track): boolean {
   const texts = cells.flatMap((cell) => (cell === undefined ? [] : canonical(cell))).slice(-30);
-  return (
-    texts.length > MIN_STEPS &&
-    shareOf(
-      texts.slice(1).map((text, at) => text !== texts[at]),
-      Boolean,
-    ) >= NEARLY_ALWAYS
-  );
+  return texts.length > MIN_STEPS && differsNearlyAlways(texts);
 }
 
 const isLeaf = (track: Track) => !track.isSample && !track.cells.some(isMapping);

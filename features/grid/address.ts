@@ -1,7 +1,7 @@
 import { NAME_FIELDS } from "@/lib/airflow/filter";
 import type { XcomRow } from "@/lib/airflow/models";
 import { isPending } from "@/lib/airflow/xcom";
-import type { ValueTest } from "@/lib/decoding/summary";
+import type { ValueTest } from "@/lib/decoding/value-test";
 import { inGroups } from "@/lib/groups";
 import type { ParamChanges } from "@/lib/url";
 import { pickParams } from "@/lib/url";

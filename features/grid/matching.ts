@@ -1,7 +1,7 @@
 import type { XcomRow } from "@/lib/airflow/models";
 import type { RunRef } from "@/lib/airflow/xcom";
 import { UNREAD } from "@/lib/airflow/xcom";
-import type { Tested, ValueTest } from "@/lib/decoding/summary";
+import type { Tested, ValueTest } from "@/lib/decoding/value-test";
 import { testWholeValue } from "@/lib/decoding/whole";
 import type { Context } from "@/lib/operations/operation";
 import type { Found, Scan, Scanned } from "@/lib/source";

@@ -7,7 +7,7 @@ import {
   type Sort,
   type XcomFilter,
 } from "@/lib/airflow/filter";
-import type { ValueTest } from "@/lib/decoding/summary";
+import type { ValueTest } from "@/lib/decoding/value-test";
 import { AppError } from "@/lib/errors";
 import {
   parsedBy,

@@ -1,9 +1,9 @@
 import "server-only";
 import pLimit from "p-limit";
 import type { z } from "zod";
-import { noSuchDag } from "@/lib/airflow/run";
 import type { Context } from "@/lib/operations/operation";
 import type { Source } from "@/lib/source";
+import { requireDag } from "@/lib/source";
 import { compare } from "@/lib/text/compare";
 import type { KnownDag } from "./known-dag";
 import { knownDag, unseenPulls } from "./known-dag";
@@ -84,8 +84,7 @@ export async function readersOf(
     source.about(),
     viewer.scope([]),
   ]);
-  if (own.source === "missing" && (await source.dags({ ids: [dagId], limit: 1 })).length === 0)
-    throw noSuchDag(dagId);
+  if (own.source === "missing") await requireDag(source, dagId);
   const others = await otherDags(source, pushed);
   const readers = [own, ...others.dags]
     .flatMap((dag) => readersIn(dag, pushed, major))

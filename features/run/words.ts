@@ -35,9 +35,11 @@ export function durationWords(start: string | null, end: string | null): string 
 }
 
 export const SOURCE_WORDS: Record<DefinitionSource, string> = {
-  ran: `Edges are read from the definition and code of the DAG version that ran.`,
-  mixed: `This run spans several versions of the DAG. Edges are read from the definition and code of the last that ran.`,
-  latest: `Edges are read from the DAG's latest definition and code, the only ones kept for this run; they may have changed since.`,
+  ran: "Edges are read from the definition and code of the DAG version that ran.",
+  mixed:
+    "This run spans several versions of the DAG. Edges are read from the definition and code of the last that ran.",
+  latest:
+    "Edges are read from the DAG's latest definition and code, the only ones kept for this run; they may have changed since.",
   api: "The order is that of the DAG's latest version. What each task takes is read from the DAG's file, where that spells it out.",
   missing:
     "Airflow holds no readable definition of this DAG, so there are no edges. `airflow dags reserialize` writes one.",

@@ -1,10 +1,11 @@
 import { exactly, NO_FILTER } from "@/lib/airflow/filter";
 import type { XcomRow } from "@/lib/airflow/models";
-import { noSuchDag, noSuchRun } from "@/lib/airflow/run";
+import { noSuchRun } from "@/lib/airflow/run";
 import { UNMAPPED } from "@/lib/airflow/xcom";
 import { AppError } from "@/lib/errors";
 import { asList } from "@/lib/pull/search";
 import type { Source } from "@/lib/source";
+import { requireDag } from "@/lib/source";
 import { nearMisses } from "@/lib/text/near-miss";
 
 const BUDGET_MS = 10_000;
@@ -22,8 +23,7 @@ export interface XcomName {
 async function notFound(source: Source, { dag: dagId, task, key, run, map }: XcomName): Promise<AppError> {
   const runs = (await source.runsByDue({ dagId, runId: run, limit: 3 })).rows;
   if (run && runs.length === 0) return noSuchRun({ dagId, runId: run });
-  if (runs.length === 0 && (await source.dags({ ids: [dagId], limit: 1 })).length === 0)
-    return noSuchDag(dagId);
+  if (runs.length === 0) await requireDag(source, dagId);
   const pushed = (await Promise.all(runs.map((one) => source.keys(one, {})))).flat();
   const keys = [...new Set(pushed.filter(({ taskId }) => taskId === task).map((one) => one.key))];
   const [otherTask] = nearMisses(

@@ -29,7 +29,11 @@ const valueInput = byId.extend({
 });
 
 /** The row a request names, and how to read and mask the value it asks for. */
-async function openValue({ source, settings, signal }: Context, input: z.output<typeof valueInput>) {
+async function openValue(
+  { source, settings, signal }: Context,
+  input: z.output<typeof valueInput>,
+  followsReference = false,
+) {
   const { sensitiveNames, xcomStore } = settings;
   const row = await source.xcom(input.id);
   const masking: Masking = input.reveal ? null : { key: row.key, sensitiveNames };
@@ -39,7 +43,8 @@ async function openValue({ source, settings, signal }: Context, input: z.output<
     const message = "This value is not a path under `--xcom-store`, so there is nothing to load.";
     throw new AppError("not_in_store", message, 404);
   }
-  const open = input.source === "store" && object ? await openObject(object, signal) : openRow;
+  const open =
+    (input.source === "store" || followsReference) && object ? await openObject(object, signal) : openRow;
   return { row, open, masking, inStore: object !== null };
 }
 
@@ -130,8 +135,7 @@ export const xcomJson = operation({
   }),
   output: download,
   async run(context, { path, indent, ...input }) {
-    const inRow = await openValue(context, { ...input, source: "row" });
-    const { open, masking } = inRow.inStore ? await openValue(context, { ...input, source: "store" }) : inRow;
+    const { open, masking } = await openValue(context, { ...input, source: "row" }, true);
     return {
       body: toWebStream(await valueJson(open, masking, { path, indent }, context.signal)),
       mediaType: "application/json",

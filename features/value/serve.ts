@@ -7,7 +7,7 @@ import { AppError } from "@/lib/errors";
 import { MASK } from "@/lib/secrets/mask";
 import { Masker } from "@/lib/secrets/masker";
 import { maskChunks } from "@/lib/secrets/stream";
-import { CLASS_LAST, isPickle, type StoredValue } from "@/lib/values/decode";
+import { CLASS_LAST, isPickle } from "@/lib/values/decode";
 import { quote } from "@/lib/values/display";
 import { CUT_MARK, TAIL_BYTES, VIEW_LIMIT } from "@/lib/values/limits";
 import type { Peeked } from "@/lib/values/stream";
@@ -28,9 +28,7 @@ const onlyMask = () => chunksOf(Buffer.from(JSON.stringify(MASK)));
 
 /** One that the start holds whole is in hand. Of another, the rest is read when its turn comes. */
 const toDecode = ({ head, chunks }: Peeked) =>
-  head.length < INLINE_BYTES
-    ? { bytes: head }
-    : async (): Promise<StoredValue> => ({ bytes: await collect(capped(chunks, VIEW_LIMIT)) });
+  head.length < INLINE_BYTES ? { bytes: head } : () => capped(chunks, VIEW_LIMIT);
 
 const isPastLimit = ({ code }: AppError) => code === "value_too_large" || code === "value_too_costly";
 
@@ -109,15 +107,23 @@ export async function valueDownload(
   const extension = isPickle(start.head) ? "pickle" : "json";
   if (!masking || !needsDecoding(start.head)) return { extension, chunks: maskedJson(start.chunks, masking) };
 
-  const value = toDecode(start);
-  let { head: bytes }: { head: Uint8Array } = start;
-  const kept = typeof value === "function" ? async () => ({ bytes } = await value()) : value;
-  const checked = await runJob(signal, "json", kept, masking).catch((error: AppError) => {
-    if (!isPastLimit(error)) throw error;
-    return null;
-  });
+  // The very bytes that were checked are sent, since the value may change meanwhile.
+  const read: Uint8Array[] = [];
+  async function* kept(): Chunks {
+    for await (const chunk of start.chunks) {
+      read.push(chunk);
+      yield chunk;
+    }
+  }
+  const checked = await runJob(signal, "json", toDecode({ head: start.head, chunks: kept() }), masking).catch(
+    (error: AppError) => {
+      if (!isPastLimit(error)) throw error;
+      return null;
+    },
+  );
   if (checked?.complete) {
-    if (!checked.masked) return { extension, chunks: chunksOf(bytes) };
+    if (!checked.masked)
+      return { extension, chunks: read.length > 0 ? chunksOf(...read) : chunksOf(start.head) };
     return { extension: "masked.json", chunks: chunksOf(Buffer.from(checked.text)) };
   }
   if (extension === "json") return { extension: "masked.json", chunks: maskedJson(open(), masking) };

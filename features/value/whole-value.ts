@@ -11,8 +11,8 @@ export async function wholeValue(
   { row, whole }: Pick<Found, "row" | "whole">,
 ): Promise<Loadable> {
   if (row.bytes > VIEW_LIMIT) throw tooLarge(VIEW_LIMIT);
-  const load = () => collect(capped(source.value(row.id), VIEW_LIMIT));
-  return whole ?? (row.bytesEstimated || row.bytes > 2 * INLINE_BYTES ? load : load());
+  const load = () => capped(source.value(row.id), VIEW_LIMIT);
+  return whole ?? (row.bytesEstimated || row.bytes > 2 * INLINE_BYTES ? load : collect(load()));
 }
 
 /** Whether a failure is one value's own, and leaves the other rows good. */

@@ -1,3 +1,4 @@
+import { groupsOf } from "../groups";
 import type { Value } from "../values/tree";
 import type { TaskArguments } from "./arguments";
 import type { Reference } from "./models";
@@ -63,12 +64,12 @@ export const isUpstream = (definition: DagDefinition, from: string, to: string) 
 
 /** The tasks that must end before this one starts, the nearest first. */
 export function upstreamOf(definition: DagDefinition, taskId: string, onlyNearest = false): string[] {
-  const before = new Map<string, string[]>();
-  for (const task of definition.values())
-    for (const next of task.downstream)
-      (before.get(next) ?? before.set(next, []).get(next))?.push(task.taskId);
-  const reached = new Set(before.get(taskId));
-  for (const one of onlyNearest ? [] : reached)
-    for (const earlier of before.get(one) ?? []) reached.add(earlier);
+  const edges = [...definition.values()].flatMap((task) =>
+    task.downstream.map((to) => ({ from: task.taskId, to })),
+  );
+  const into = groupsOf(edges, ({ to }) => to);
+  const before = (one: string) => into.get(one)?.map(({ from }) => from) ?? [];
+  const reached = new Set(before(taskId));
+  for (const one of onlyNearest ? [] : reached) for (const earlier of before(one)) reached.add(earlier);
   return [...reached];
 }

@@ -57,6 +57,3 @@ export const urgency = (state: string | null) =>
 export const KEYS_PER_TASK = 3;
 export const RANGES_PER_TASK = 4;
 export const KEY_PREVIEW_LENGTH = 80;
-
-export const noSuchDag = (dagId: string) =>
-  new AppError("no_such_dag", `There is no DAG ${dagId}. Ids are exact, and case matters.`, 404);

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { RETURN_KEY } from "../airflow/xcom";
-import { testValue } from "../decoding/summary";
+import { testValue } from "../decoding/value-test";
 import { parseJson } from "../values/json";
 import { nodesOn } from "../values/path";
 import { meeting } from "./meet";

@@ -10,7 +10,10 @@ const WATCHDOG = `setInterval(() => {
 }, 10)`;
 new Worker(WATCHDOG, { eval: true }).unref();
 
-process.on("message", async ({ name, args }: { name: keyof Jobs; args: unknown[] }) => {
-  const job = JOBS[name] as (...args: unknown[]) => Promise<unknown>;
-  process.send?.(await attempt(() => job(...args)));
+const chunks: Uint8Array[] = [];
+
+process.on("message", async (message: { chunk: Uint8Array } | { name: keyof Jobs; options: unknown[] }) => {
+  if ("chunk" in message) return chunks.push(message.chunk);
+  const job = JOBS[message.name] as (...args: unknown[]) => Promise<unknown>;
+  process.send?.(await attempt(() => job({ bytes: Buffer.concat(chunks.splice(0)) }, ...message.options)));
 });

@@ -1,11 +1,12 @@
 import type { Diff } from "../diff/models";
+import { chunksOf } from "../values/stream";
 import { diffStored, type KeyedValue } from "./diff";
 import { runJob } from "./run-job";
 import { needsDecoding } from "./whole";
 
-const INLINE_BYTES = 16 * 1024;
+const LIGHT_BYTES = 16 * 1024;
 
-const isLight = (bytes: Uint8Array) => bytes.length <= INLINE_BYTES && !needsDecoding(bytes);
+const isLight = (bytes: Uint8Array) => bytes.length <= LIGHT_BYTES && !needsDecoding(bytes);
 
 /** The difference of two whole values, without holding up other requests. */
 export function diffWhole(
@@ -19,7 +20,7 @@ export function diffWhole(
     : runJob(
         signal,
         "diff",
-        after.bytes.length > before.bytes.length * 4 ? async () => before : before,
+        after.bytes.length > before.bytes.length * 4 ? () => chunksOf(before.bytes) : before,
         before.key,
         after,
         sensitiveNames,

@@ -15,7 +15,9 @@ import { DecodeError, forEachContainer, isMapping, isUnread } from "../values/tr
 import { type Decoded, packDecoded } from "../values/wire";
 import { decompressWhole } from "./decompress";
 import { diffStored } from "./diff";
-import { damagedText, testTree, type ValueTest } from "./summary";
+import { damagedText } from "./summary";
+import type { ValueTest } from "./value-test";
+import { testTree } from "./value-test";
 
 /** What to mask by. Null once the user has asked to reveal. */
 export type Masking = { key: string; sensitiveNames: readonly string[] } | null;

@@ -1,8 +1,10 @@
 import { type ChildProcess, spawn } from "node:child_process";
+import { getPriority, setPriority } from "node:os";
 import { AppError, cancelled, type Outcome, problemOf } from "../errors";
 import type { Problem } from "../problem";
 import { singleton } from "../singleton";
 import type { StoredValue } from "../values/decode";
+import { type Chunks, chunksOf } from "../values/stream";
 import { Gate } from "../work/gate";
 import { workerPath } from "../workers";
 import type { Jobs } from "./jobs";
@@ -13,6 +15,9 @@ const IDLE_MS = 15_000;
 /** After a value this large the process is ended, which hands its memory back at once. */
 const HEAVY_BYTES = 4 * 2 ** 20;
 const SMALL_BYTES = 512 * 2 ** 10;
+
+/** A whole value in hand, or the way to read one that may be large. */
+type Sent = { bytes: Uint8Array } | (() => Chunks);
 
 const TOO_COSTLY = {
   code: "value_too_costly",
@@ -29,10 +34,11 @@ class Decoder {
   private child?: ChildProcess;
   private idle?: NodeJS.Timeout;
 
-  constructor(private readonly megabytes: { heap: number; all: number }) {}
+  /** `heap` and `all` are megabytes of memory. */
+  constructor(private readonly limits: { heap: number; all: number; niceness: number }) {}
 
   private start(): ChildProcess {
-    const { heap, all } = this.megabytes;
+    const { heap, all } = this.limits;
     const child = spawn(
       process.execPath,
       [`--max-old-space-size=${heap}`, "--max-semi-space-size=2", workerPath("decoder"), String(all)],
@@ -42,6 +48,8 @@ class Decoder {
       },
     );
     child.on("error", (error) => console.error(error));
+    // On a busy machine the server's short answers go first.
+    if (child.pid) setPriority(child.pid, Math.max(getPriority(), this.limits.niceness));
     child.unref();
     child.channel?.unref();
     return child;
@@ -52,23 +60,35 @@ class Decoder {
     this.child = undefined;
   }
 
-  /** Only inside its gate. */
-  ask(
+  /** Only inside its gate. A large value is passed on as it is read, so that the server never holds it. */
+  async ask(
     name: string,
-    args: [StoredValue, ...unknown[]],
+    value: Sent,
+    options: unknown[],
     signal: AbortSignal | undefined,
   ): Promise<Outcome<unknown>> {
-    if (signal?.aborted) throw cancelled();
     clearTimeout(this.idle);
     const child = this.child?.connected ? this.child : this.start();
     this.child = child;
+    let size = 0;
+    try {
+      for await (const chunk of typeof value === "function" ? value() : chunksOf(value.bytes)) {
+        size += chunk.length;
+        await new Promise((sent) => child.send({ chunk }, sent));
+      }
+      if (signal?.aborted) throw cancelled();
+    } catch (error) {
+      this.stop();
+      throw error;
+    }
+    if (!child.connected) return { ok: false, error: DID_NOT_RUN };
     return new Promise((resolve) => {
       const settle = (outcome: Outcome<unknown>) => {
         clearTimeout(timer);
         signal?.removeEventListener("abort", leave);
         child.off("message", settle).off("exit", giveUp);
         this.idle = setTimeout(() => this.stop(), IDLE_MS).unref();
-        if (args[0].bytes.length > HEAVY_BYTES) this.stop();
+        if (size > HEAVY_BYTES) this.stop();
         resolve(outcome);
       };
       const end = (error: Problem) => {
@@ -80,15 +100,15 @@ class Decoder {
       const leave = () => end(problemOf(cancelled()));
       const timer = setTimeout(giveUp, TIME_LIMIT_MS);
       signal?.addEventListener("abort", leave);
-      child.on("message", settle).on("exit", giveUp).send({ name, args });
+      child.on("message", settle).on("exit", giveUp).send({ name, options });
     });
   }
 }
 
 /** Two, so that a small value never waits for a large one. */
 const decoders = singleton("decoders", () => ({
-  small: new Decoder({ heap: 32, all: 110 }),
-  large: new Decoder({ heap: 200, all: 290 }),
+  small: new Decoder({ heap: 32, all: 110, niceness: 0 }),
+  large: new Decoder({ heap: 200, all: 290, niceness: 10 }),
 }));
 
 type Options<Name extends keyof Jobs> =
@@ -101,13 +121,11 @@ type Options<Name extends keyof Jobs> =
 export function runJob<Name extends keyof Jobs>(
   signal: AbortSignal | undefined,
   name: Name,
-  value: StoredValue | (() => Promise<StoredValue>),
+  value: Sent,
   ...options: Options<Name>
 ): ReturnType<Jobs[Name]> {
   const runIn = (decoder: Decoder) =>
-    decoder.gate.run({ signal }, async () =>
-      decoder.ask(name, [typeof value === "function" ? await value() : value, ...options], signal),
-    );
+    decoder.gate.run({ signal }, () => decoder.ask(name, value, options, signal));
   async function run() {
     const first =
       typeof value !== "function" && value.bytes.length <= SMALL_BYTES

@@ -2,7 +2,8 @@ import { deflateSync, gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { RECORDED } from "../values/fixtures/recorded";
 import { innerOf } from "../values/inner";
-import { summarizeValue, testValue } from "./summary";
+import { summarizeValue } from "./summary";
+import { testValue } from "./value-test";
 
 const stored = (text: string) => ({ bytes: Buffer.from(text) });
 const summary = (text: string, key = "return_value", names: string[] = []) =>

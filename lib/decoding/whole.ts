@@ -1,9 +1,12 @@
 import { isPickle } from "../values/decode";
 import { PARQUET_HEX } from "../values/envelopes";
+import type { Chunks } from "../values/stream";
 import { pause } from "../work/pause";
 import { JOBS } from "./jobs";
 import { runJob } from "./run-job";
-import { INLINE_PICKLE_BYTES, type Tested, testValue, type ValueTest } from "./summary";
+import { INLINE_PICKLE_BYTES } from "./summary";
+import type { Tested, ValueTest } from "./value-test";
+import { testValue } from "./value-test";
 
 /** Decoding up to this much takes a few milliseconds, which the server's own thread can spare. */
 export const INLINE_BYTES = 256 * 1024;
@@ -16,12 +19,11 @@ export function needsDecoding(bytes: Uint8Array): boolean {
 }
 
 /** A value in hand, or the way to load one that may be large. */
-export type Loadable = Uint8Array | (() => Promise<Uint8Array>);
+export type Loadable = Uint8Array | (() => Chunks);
 
 const isPlainAndSmall = (bytes: Loadable): bytes is Uint8Array =>
   typeof bytes !== "function" && bytes.length <= INLINE_BYTES && !needsDecoding(bytes);
-const stored = (bytes: Loadable) =>
-  typeof bytes === "function" ? async () => ({ bytes: await bytes() }) : { bytes };
+const stored = (bytes: Loadable) => (typeof bytes === "function" ? bytes : { bytes });
 
 /**
  * A whole value as one line of valid, masked JSON with every digit, for export. A damaged one becomes a string.

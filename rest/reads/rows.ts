@@ -6,7 +6,7 @@ import type { TaskState, XcomRow } from "@/lib/airflow/models";
 import { lacksValue, PENDING, UNMAPPED, UNREAD } from "@/lib/airflow/xcom";
 import { summarizeValue } from "@/lib/decoding/summary";
 import { isAppError } from "@/lib/errors";
-import { inGroups } from "@/lib/groups";
+import { groupsOf, inGroups } from "@/lib/groups";
 import type { Described } from "@/lib/source";
 import { xcomGone } from "@/lib/source";
 import { textOf } from "@/lib/values/decode";
@@ -101,17 +101,16 @@ async function withValue(calls: Calls, wanted: Address | Entry): Promise<Describ
 export async function instanceFinder(calls: Calls, addresses: Address[]) {
   const hasNames = await calls.since("2.9");
   const taskOf = ({ dagId, runId, taskId }: Address) => JSON.stringify([dagId, runId, taskId]);
-  const byTask = new Map<string, { task: Address; indexes: Set<number> }>();
-  for (const task of addresses.filter(
-    ({ region, mapIndex }) => region || (hasNames && mapIndex !== UNMAPPED),
-  )) {
-    const indexes = byTask.get(taskOf(task))?.indexes ?? new Set();
-    byTask.set(taskOf(task), { task, indexes: indexes.add(task.mapIndex) });
-  }
+  const byTask = groupsOf(
+    addresses.filter(({ region, mapIndex }) => region || (hasNames && mapIndex !== UNMAPPED)),
+    taskOf,
+  );
   const slotOf = (address: Address) => encodeId({ ...address, key: "" });
   const found = new Map<string, TaskState>();
-  const pages = [...byTask.values()].flatMap(({ task, indexes }) =>
-    inGroups([...indexes], PAGE_SIZE).map(async (group) => {
+  const pages = [...byTask.values()].flatMap((own) =>
+    inGroups([...new Set(own.map(({ mapIndex }) => mapIndex))], PAGE_SIZE).map(async (group) => {
+      const task = own[0] as Address;
+
       for (const { task: state, region } of await instancesOf(calls, task, task.taskId, group))
         found.set(slotOf({ ...task, mapIndex: state.mapIndex, region }), state);
     }),

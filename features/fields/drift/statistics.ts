@@ -31,3 +31,12 @@ export const stepsOf = (values: number[], lag = 1) =>
 
 export const shareOf = <T>(items: T[], test: (item: T) => boolean) =>
   items.filter(test).length / (items.length || 1);
+
+const NEARLY_ALWAYS = 0.8;
+
+/** Whether each is unlike the one before, with few exceptions: an id, a time, a noisy count. */
+export const differsNearlyAlways = (texts: string[]) =>
+  shareOf(
+    texts.slice(1).map((text, at) => text !== texts[at]),
+    Boolean,
+  ) >= NEARLY_ALWAYS;

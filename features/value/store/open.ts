@@ -49,7 +49,7 @@ export async function openObject(object: StoredObject, signal?: AbortSignal): Pr
   const [suffix] = COMPRESSED.exec(object.segments.at(-1) ?? "") ?? [];
   if (!suffix) return () => readObject(object);
   if (suffix === ".gz") return () => gunzip(readObject(object));
-  const load = async () => ({ bytes: await collect(capped(readObject(object), VIEW_LIMIT, expandsTooFar)) });
+  const load = () => capped(readObject(object), VIEW_LIMIT, expandsTooFar);
   const bytes = await runJob(signal, "decompress", load, suffix);
   return () => chunksOf(bytes);
 }
