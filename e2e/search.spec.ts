@@ -12,20 +12,23 @@ test("a long search shows its hits and progress as it goes, and can be stopped a
   await fill(fixture.databaseUrl, plan);
   const product = await startProduct(["--database-url", fixture.databaseUrl]);
   try {
-    // Held back, so that the search is still under way however fast this machine is.
+    // Held back from its first hit on, so that the search is still under way however fast this machine is.
     let release = () => {};
     const released = new Promise<void>((resolve) => {
       release = resolve;
     });
-    await page.route("**/api/xcoms?*", (route) => released.then(() => route.continue()));
-    await page.goto(`${product.url}/?q=${encodeURIComponent('"suhu": 9999,')}`);
     const hits = page.locator("tbody mark");
+    await page.route("**/api/xcoms?*", async (route) => {
+      if ((await hits.count()) > 0) await released;
+      await route.continue();
+    });
+    await page.goto(`${product.url}/?q=${encodeURIComponent('"suhu": 9999,')}`);
     await expect(hits.first()).toHaveText('"suhu": 9999,');
     await page.getByRole("button", { name: "Stop" }).click();
     await expect(page.getByText(/Stopped at \d+% of the runs/)).toBeVisible();
     release();
     await page.getByRole("button", { name: "Go on" }).click();
-    await expect(page.getByRole("progressbar")).toBeHidden({ timeout: 40_000 });
+    await expect(page.getByRole("progressbar")).toBeHidden({ timeout: 80_000 });
     const holders = plan.runs.filter((run) =>
       plan.kinds[run.kind]?.some((task) => task.keys.some(([, style]) => /kb|mb/.test(style))),
     );

@@ -10,7 +10,7 @@ if (!chromiumPath() && !existsSync(chromium.executablePath())) {
   // Debian's package brings the libraries it needs, which a bare container lacks.
   if (process.getuid?.() === 0 && existsSync("/etc/debian_version") && !existsSync("/etc/lsb-release")) {
     run("apt-get", "update", "-qq");
-    run("apt-get", "install", "-y", "-qq", "--no-install-recommends", "chromium");
+    run("apt-get", "install", "-y", "-qq", "--no-install-recommends", "chromium-headless-shell");
   } else {
     run("npx", "playwright", "install", "chromium");
   }

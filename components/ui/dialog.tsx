@@ -4,7 +4,7 @@ import { DialogHeading, Dialog as Modal } from "@ariakit/react";
 import clsx from "clsx";
 import { X } from "lucide-react";
 import type { ReactNode } from "react";
-import { createContext, use, useEffect, useState } from "react";
+import { createContext, use, useLayoutEffect, useState } from "react";
 import { IconButton } from "./button";
 import { useInstance } from "./instance";
 import { Notice } from "./notice";
@@ -14,7 +14,8 @@ const Unsaved = createContext<(unsaved: boolean) => void>(() => {});
 /** While this holds, the dialog around the component asks before it closes. */
 export function useUnsaved(unsaved: boolean): void {
   const report = use(Unsaved);
-  useEffect(() => report(unsaved), [report, unsaved]);
+  // Before the next key can come, or an Esc just after typing would lose the text.
+  useLayoutEffect(() => report(unsaved), [report, unsaved]);
 }
 
 interface DialogProps {

@@ -1,9 +1,11 @@
 import { findProgram } from "./servers/process";
 
-/** An installed Chromium. Without one, Playwright uses the one it downloads. */
+/** An installed Chromium, for choice the headless shell, which takes a third less time. Without one, Playwright uses the one it downloads. */
 export const chromiumPath = (): string | undefined =>
   process.env.CHROMIUM_PATH ??
-  ["chromium", "chromium-browser", "google-chrome"].map((name) => findProgram(name)).find(Boolean);
+  ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
+    .map((name) => findProgram(name))
+    .find(Boolean);
 
 export const browserOptions = {
   viewport: { width: 1440, height: 900 },
