@@ -1,13 +1,22 @@
 import { inArray, type SQL, sql } from "drizzle-orm";
+import { groupsOf } from "@/lib/groups";
 import { commaList } from "../fields";
 import { type Dialect, MEGABYTE, skipScan } from "./dialect";
 import { jsonPathOf } from "./json-path";
 
-/** One pass over the text, however many fragments. The C collation folds only ASCII, and quickly. */
-function matchesAny(text: SQL, fragments: string[]): SQL {
-  const pattern = fragments.map((fragment) => fragment.replace(/[ -/:-@[-^`{-~]/g, "\\$&")).join("|");
-  return sql`(${text} collate "C") ~* ${pattern}::text`;
+/** Postgres sets its matcher up for each row, at a cost that follows the pattern, so common starts are said once. */
+function patternOf(fragments: string[][]): string {
+  if (fragments.some((letters) => letters.length === 0)) return "";
+  const branches = [...groupsOf(fragments, ([first = ""]) => first)].map(
+    ([first, alike]) =>
+      first.replace(/[ -/:-@[-^`{-~]/, "\\$&") + patternOf(alike.map((letters) => letters.slice(1))),
+  );
+  return branches.length > 1 ? `(?:${branches.join("|")})` : branches.join("");
 }
+
+/** One pass over the text, however many fragments. The C collation folds only ASCII, and quickly. */
+const matchesAny = (text: SQL, fragments: string[]) =>
+  sql`(${text} collate "C") ~* ${patternOf(fragments.map((fragment) => [...fragment]))}::text`;
 
 const listed = (names: string[]) =>
   sql`(select json_array_elements_text(${JSON.stringify(names)}::json) as name)`;

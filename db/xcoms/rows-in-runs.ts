@@ -4,7 +4,6 @@ import type { Locator, XcomSource } from "../layouts/layout";
 import type { Db } from "../read";
 import { dagRun } from "../schema/airflow";
 import { inOrder } from "./conditions";
-import { firstOfEachTask, largeAmong } from "./large-runs";
 import {
   chosen,
   directed,
@@ -28,22 +27,16 @@ export interface RunSlice {
   limit: number;
 }
 
-/** Looking for large runs among more than this would cost what it saves. */
-const MAX_PROBED_RUNS = 128;
-
 /** The first XComs of some runs, in the grid's order. */
 export async function rowsInRuns(
   db: Db,
   { runPks, condition, sieve, backward = false, byDue = false, limit }: RunSlice,
 ): Promise<FoundRow[]> {
   if (runPks.length === 0) return [];
-  const among = (pks: number[]) => sql`${dagRun.id} in (${integerList(pks)})`;
+  const listed = sql`${dagRun.id} in (${integerList(runPks)})`;
   const first = sql`limit ${integer(limit)}`;
   const order = (at: Locator, due: SQLWrapper) =>
     sql`${byDue ? sql`${due} desc,` : sql``} ${gridOrder(db, at, backward)}`;
-  const [newest] = db.layout.xcomSources;
-  const large =
-    newest && limit > 1 && runPks.length <= MAX_PROBED_RUNS ? await largeAmong(db, newest, runPks) : [];
   const positions = (source: XcomSource) => {
     const select = sql`select ${positionColumns(db, source, byDue ? db.layout.run.runAfter : undefined)}`;
     const matches = allOf(source.inRun, condition(source));
@@ -51,16 +44,14 @@ export async function rowsInRuns(
     const taskId = source.indexedLikeXcom ? source.taskId : sql`coalesce(${source.taskId}, '')`;
     const at = { ...sourceLocator(source), taskId };
     if (!db.dialect.lateral) {
-      return sql`${select} from ${inOrder(db, dagRun, ...source.tables)} where ${allOf(among(runPks), matches)}
+      return sql`${select} from ${inOrder(db, dagRun, ...source.tables)} where ${allOf(listed, matches)}
         order by ${order(at, db.layout.run.runAfter)} ${first}`;
     }
     // A limit per run keeps a run of 100,000 mapped XComs as cheap as any other.
-    let ofRun = sql`${select} from ${inOrder(db, ...source.tables)} where ${allOf(source === newest && large.length > 0 && sql`not ${among(large)}`, matches)}
-      order by ${commaList(directed(orderInRun(db, at), backward))} ${first}`;
-    if (source === newest && large.length > 0)
-      ofRun = sql`(${ofRun}) union all (${firstOfEachTask(db, source, select, condition(source), backward, first)} and ${among(large)})`;
-    return sql`select chosen.* from ${dagRun}, lateral (${ofRun}) chosen where ${among(runPks)}
-      order by ${order({ ...chosen, runPk: dagRun.id }, db.layout.run.runAfter)} ${first}`;
+    return sql`select chosen.* from ${dagRun}, lateral (
+        ${select} from ${inOrder(db, ...source.tables)} where ${matches}
+        order by ${commaList(directed(orderInRun(db, at), backward))} ${first}
+      ) chosen where ${listed} order by ${order({ ...chosen, runPk: dagRun.id }, db.layout.run.runAfter)} ${first}`;
   };
   return selectRows(db, positions, order(chosen, chosen.sortValue), limit, sieve);
 }

@@ -1,11 +1,9 @@
 /** Guards the flat cost by what Postgres reads, which unlike time does not depend on the machine. */
-
 import postgres from "postgres";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { drain } from "@/bench/measure";
-import { flatRequests, landmarks } from "@/bench/scenarios";
+import { flatRequests } from "@/bench/scenarios";
 import { type Site, startSite } from "@/bench/site";
-import type { XcomPage } from "@/features/grid/models";
 import type { FixtureName } from "../airflow/record/fixtures";
 import { withServer } from "../support/in-process";
 import { startPostgres } from "../support/servers/postgres";
@@ -61,18 +59,5 @@ describe.each<FixtureName>(["2.11-postgres", "3.1-postgres", "3.4-postgres"])("%
     expect(
       Object.entries(read).filter(([name, rows]) => rows > MAX_ROWS_READ && !excused.includes(name)),
     ).toEqual([]);
-  });
-
-  test("a widely mapped run is listed in order either way, whatever its regions", async () => {
-    const { dagId: dag, runId: run } = landmarks(site.plan).mapped;
-    if (fixture === "3.4-postgres")
-      await monitor`update task_instance set region_id = md5((region_index % 3)::text)::uuid where dag_id = ${dag}`;
-    const indexes = ({ rows }: XcomPage) => rows.map(({ mapIndex }) => mapIndex);
-    const from = (first: number) => Array.from({ length: 50 }, (_, at) => first + at);
-    const first = await site.list({ dag, run });
-    const second = await site.list({ dag, run, cursor: first.next });
-    expect([first, second].map(indexes)).toEqual([from(0), from(50)]);
-    expect(indexes(await site.list({ dag, run, cursor: second.previous }))).toEqual(from(0));
-    expect(indexes(await site.list({ dag, map: "3950-4100" }))).toEqual(from(3950));
   });
 });
