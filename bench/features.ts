@@ -36,7 +36,7 @@ export async function benchFeatures(site: Site, rival: Rival, browser: Browser):
         at("/run", FAILED),
         "article",
         1,
-        "ZeroDivisionError",
+        "ValueError",
       ),
       "`/api/failure`": request(at("/api/failure", FAILED)),
       "`why`": run("why", FAILED.dag, FAILED.run),
@@ -58,7 +58,7 @@ export async function benchFeatures(site: Site, rival: Rival, browser: Browser):
       // A new process for each, so that no value is kept from the work before.
       const { url, stop } = await startProduct(source, env);
       await drain(`${url}/runs`);
-      const [timing] = await inTurn([trialsOn(url, source)[name] as Trial], 3, 10_000).finally(stop);
+      const [timing] = await inTurn([trialsOn(url, source)[name] as Trial], 3, 20_000).finally(stop);
       if (timing) cells.push(duration(timing.first), duration(timing.median));
     }
     row(name, ...cells);
