@@ -36,7 +36,7 @@ export async function benchFeatures(site: Site, rival: Rival, browser: Browser):
         at("/run", FAILED),
         "article",
         1,
-        "ValueError",
+        "ZeroDivisionError",
       ),
       "`/api/failure`": request(at("/api/failure", FAILED)),
       "`why`": run("why", FAILED.dag, FAILED.run),

@@ -23,8 +23,9 @@ export interface Site extends Dataset {
 
 export async function startSite(dataset: Dataset, serverUrl?: string): Promise<Site> {
   const database = await filledDatabase(dataset, serverUrl);
-  const logsDir = await mkdtemp(join(tmpdir(), "xcom-bench-logs-"));
-  await unpackLogs(dataset.fixture, logsDir);
+  const folder = await mkdtemp(join(tmpdir(), "xcom-bench-"));
+  const logsDir = join(folder, "logs");
+  await unpackLogs(dataset.fixture, folder);
   const product = await startProduct(["--database-url", database.url, "--logs-dir", logsDir]);
   const url = (path: string, params = {}) => withParams(product.url + path, params);
   return {
@@ -39,7 +40,7 @@ export async function startSite(dataset: Dataset, serverUrl?: string): Promise<S
     async stop() {
       await product.stop();
       await database.close();
-      await rm(logsDir, { recursive: true });
+      await rm(folder, { recursive: true });
     },
   };
 }
