@@ -25,6 +25,15 @@ ${TRACEBACK}\n${LIBRARY}airflow.exceptions.AirflowException: two\nlines`;
   ]);
 });
 
+test.each([
+  ["/venv/lib/python3.11/site-packages/airflow/example_dags/example_failed_dag.py", true],
+  ["/venv/lib/python3.11/site-packages/our_team/dags/load.py", true],
+  ["/opt/airflow/dags/.venv/lib/python3.11/site-packages/pandas/core/frame.py", false],
+])("whether %s is one's own code: %s", (file, isOwn) => {
+  const [raised] = readExceptions(`${TRACEBACK}\n${frame(file, 1, "x")}${LIBRARY}KeyError: 'x'`);
+  expect(raised?.frame?.file).toBe(isOwn ? file : undefined);
+});
+
 test("a group of exceptions is read through its margin", () => {
   const text = `\n  + Exception Group Traceback (most recent call last):\n  |   File "/dags/a.py", line 2, in f\n  |     raise group\n  | ExceptionGroup: two (2 sub-exceptions)`;
   expect(readExceptions(text)).toMatchObject([

@@ -23,9 +23,11 @@ const FRAME = /^ {2}File "(.*)", line (\d+)(?:, in (.*))?$/;
 const RAISED = /^(?:[\w<>]+\.)*(\w+)(?:[:\n](.*))?$/s;
 const INSTALLED =
   /[\\/](site|dist)-packages[\\/]|[\\/]lib(64)?[\\/]python\d|[\\/]airflow[\\/](sdk|models|operators|providers|decorators)[\\/]/;
+const PACKAGED_DAG = /-packages[\\/](.*[\\/_])?dags[\\/]/;
 
 /** Cython names its files without a folder, and Python's own parts stand between angle brackets. */
-const isOwnCode = ({ file }: StackFrame) => /^([\\/]|\w:).*\.py$/.test(file) && !INSTALLED.test(file);
+const isOwnCode = ({ file }: StackFrame) =>
+  /^([\\/]|\w:).*\.py$/.test(file) && (!INSTALLED.test(file) || PACKAGED_DAG.test(file));
 
 function readOne(section: string): RaisedException | undefined {
   // Python draws a margin beside a group of exceptions.
