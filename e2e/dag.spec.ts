@@ -90,4 +90,9 @@ test("Compare puts the unusual first, and folds what differs in every run", asyn
   );
   await page.getByRole("button", { name: "2 XComs that differ in every run" }).click();
   await expect(differing).toHaveCount(3);
+
+  // The last run failed before `report`, whose price had risen weeks before.
+  await open(page, withParams(`${demo.url}/compare`, { dag: "daily_orders", run: findings[0].runId }));
+  await expect(differing).toHaveText([/extract.*was renamed/, /load/, /report/]);
+  await expect(differing.last()).not.toContainText("rose");
 });

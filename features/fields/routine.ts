@@ -20,9 +20,9 @@ function isRoutine({ cells }: Track): boolean {
 
 const isLeaf = (track: Track) => !track.isSample && !track.cells.some(isMapping);
 
-/** Whether a finding holds in a run of these. */
-function holdsIn({ runs }: Tracks, finding: DriftFinding, runId: string): boolean {
-  const [first = 0, at = 0, last = 0] = [finding.runId, runId, finding.lastRunId].map((id) =>
+/** Whether a finding holds in the run at that place. */
+function holdsAt({ runs }: Tracks, finding: DriftFinding, at: number): boolean {
+  const [first = 0, last = 0] = [finding.runId, finding.lastRunId].map((id) =>
     runs.findIndex(({ run }) => run.runId === id),
   );
   return first <= at && at <= last;
@@ -40,10 +40,12 @@ async function tracksAround(context: Context, run: Run, other: Run, count: numbe
 export async function usualBetween(context: Context, run: Run, base: Run, count: number): Promise<Usual> {
   const tracks = await tracksAround(context, run, base, count);
   const findings = await findingsIn(context, tracks);
-  const unusual = findings.filter(
-    (finding) => holdsIn(tracks, finding, run.runId) !== holdsIn(tracks, finding, base.runId),
-  );
   const places = [run, base].map(({ runId }) => tracks.runs.findIndex((one) => one.run.runId === runId));
+  const unusual = findings.filter((finding) => {
+    const [without, ...more] = places.filter((place) => !holdsAt(tracks, finding, place));
+    // A run that lacks the XCom does not show that a change is over.
+    return more.length === 0 && tracks.runs[without ?? -1]?.pushed.has(xcomName(finding));
+  });
   const routine = new Map<string, Usual["routine"][number]>();
   for (const track of tracks.all.filter((one) => one.taskId !== null && isLeaf(one))) {
     const [now, then] = places.map((place) => track.cells[place]);
