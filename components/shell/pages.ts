@@ -1,7 +1,7 @@
 /** The header's places, each with the other pages that belong to it. */
 export const PLACES = [
-  { href: "/", label: "XComs", also: ["/history", "/diff", "/logs"] },
-  { href: "/runs", label: "DAGs", also: ["/dag", "/run", "/compare", "/pull"] },
+  { href: "/", label: "XComs", also: ["/history", "/diff"] },
+  { href: "/runs", label: "DAGs", also: ["/dag", "/run", "/compare", "/pull", "/logs"] },
   { href: "/storage", label: "Storage", also: [] },
   { href: "/examples", label: "Examples", also: [] },
 ];

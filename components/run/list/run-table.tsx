@@ -73,7 +73,7 @@ function Runs({ rows, next, site, params }: RunList & { site: AirflowSite | null
                 <td className="*:align-middle">
                   <StateBadge state={run.state} />
                 </td>
-                <td title={run.dagId} className="max-w-28 font-mono md:max-w-64">
+                <td title={run.dagId} className="max-w-28 font-mono md:max-w-64 xl:w-1/4 xl:max-w-0">
                   <Link
                     prefetch={false}
                     href={dagHref(run.dagId)}
@@ -82,7 +82,7 @@ function Runs({ rows, next, site, params }: RunList & { site: AirflowSite | null
                     {run.dagId}
                   </Link>
                 </td>
-                <td title={run.runId} className="max-w-96 font-mono">
+                <td title={run.runId} className="max-w-96 font-mono xl:w-2/5 xl:max-w-0">
                   <Link prefetch={false} href={runHref(run)} className="link">
                     {run.runId}
                   </Link>
