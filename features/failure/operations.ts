@@ -2,7 +2,7 @@ import "server-only";
 import { AppError } from "@/lib/errors";
 import { revealParameter, runIdParameter, runInput, runRefOf } from "@/lib/operations/input";
 import { download, operation } from "@/lib/operations/operation";
-import { requireDag } from "@/lib/source";
+import { runsOfDag } from "../fields/read";
 import { findCaller } from "../pull/facts";
 import { requireRun, taskAddressOf, taskInput } from "../run/find";
 import { explainFailure } from "./explain";
@@ -23,7 +23,7 @@ export const runFailure = operation({
       ? [await requireRun(source, { dagId, runId })]
       : (await source.runsByDue({ dagId, state: "failed", limit: 1 })).rows;
     if (run) return explainFailure(context, run);
-    await requireDag(source, dagId);
+    await runsOfDag(source, dagId, 1);
     throw new AppError("no_such_run", `${dagId} has no failed run.`, 404);
   },
 });

@@ -12,7 +12,6 @@ import {
 import { jsonLines } from "@/lib/operations/lines";
 import type { Context } from "@/lib/operations/operation";
 import { download, operation } from "@/lib/operations/operation";
-import { requireDag } from "@/lib/source";
 import { peek, toWebStream } from "@/lib/values/stream";
 import { requireRun } from "../run/find";
 import { driftOf } from "./drift/findings";
@@ -93,7 +92,7 @@ export const exportTable = operation({
   output: download,
   async run(context, input) {
     // Reading the start first lets an early failure answer as an error and not as a broken file.
-    await requireDag(context.source, input.dag);
+    await runsOfDag(context.source, input.dag, 1);
     const { chunks } = await peek(tableLines(context, input), 1);
     return { body: toWebStream(chunks), mediaType: "text/csv; charset=utf-8", fileName: `${input.dag}.csv` };
   },
