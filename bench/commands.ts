@@ -12,8 +12,9 @@ export const command =
   () =>
     timed(async () => {
       const { exitCode, output } = launch(args, env);
-      // `drift` and `why` exit with 1 for a finding.
-      if (![0, 1].includes((await exitCode) ?? -1)) throw new Error(`${args.join(" ")}: ${output()}`);
+      const code = await exitCode;
+      const hasFinding = code === 1 && ["drift", "why"].includes(args[0] ?? "");
+      if (code !== 0 && !hasFinding) throw new Error(`${args.join(" ")}: ${output()}`);
     });
 
 /** Beside Airflow's own Python reading the same value. */
