@@ -15,5 +15,9 @@ const SUITES = [
   ["vitest", "run", "--mode", "airflow"],
   ["playwright", "test", "-c", "test/live/playwright.config.ts"],
 ];
-const statuses = SUITES.map((command) => spawnSync("npx", command, { stdio: "inherit", env }).status);
+const statuses = SUITES.map((command) => {
+  const { status, signal } = spawnSync("npx", command, { stdio: "inherit", env });
+  if (status !== 0) console.error(`${command[0]} ended with ${signal ?? `status ${status}`}.`);
+  return status;
+});
 process.exit(statuses.every((status) => status === 0) ? 0 : 1);
