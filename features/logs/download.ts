@@ -2,38 +2,44 @@ import type { LogBytes } from "@/lib/airflow/control";
 import type { TaskRef } from "@/lib/airflow/xcom";
 import type { LogLine } from "@/lib/logs/models";
 import { NEWLINE } from "@/lib/logs/parse";
-import type { Masker } from "@/lib/secrets/masker";
-import { pause } from "@/lib/work/pause";
 import { type Block, blocksAfter } from "./blocks";
 import { logChanged, markOf, stillHolds } from "./bytes";
 import { mayHoldSecret } from "./mask";
 import { onScreen, plainLine } from "./text";
-import { shownRecords } from "./window";
+import { type Reading, shownRecords } from "./window";
 
 /** A block that is parsed is smaller, so that other requests are served in between. */
 const BLOCK_BYTES = { parsed: 2 ** 17, stored: 2 ** 20 };
 
-export interface DownloadOptions {
+export interface DownloadOptions extends Omit<Reading, "level"> {
   /** `file` is the log as stored; `text` is one readable line for each record. */
   format: "file" | "text";
-  /** Left out to reveal. */
-  masker?: Masker;
+}
+
+async function* piecesOf(log: LogBytes, options: DownloadOptions): AsyncGenerator<Uint8Array> {
+  const { format, masker, signal } = options;
+  const staysAsStored = async (block: Block) =>
+    format === "file" && !(masker && (await mayHoldSecret(log, block, masker, signal)));
+  const mark = await markOf(log);
+  for await (const block of blocksAfter(log, 0, BLOCK_BYTES.stored)) {
+    if (await staysAsStored(block)) yield block.bytes;
+    else
+      for await (const part of blocksAfter({ ...log, size: block.end }, block.start, BLOCK_BYTES.parsed))
+        yield (await staysAsStored(part)) ? part.bytes : render(log, part, options);
+  }
+  // The client has most of the file by now, so only a broken connection can tell it.
+  if (!(await stillHolds(log, mark))) throw logChanged();
 }
 
 /** Every line, read only as fast as the client takes it. The stream closes the log. */
 export function downloadLog(log: LogBytes, options: DownloadOptions): ReadableStream<Uint8Array> {
-  const asStored = options.format === "file" && !options.masker;
-  const blocks = blocksAfter(log, 0, asStored ? BLOCK_BYTES.stored : BLOCK_BYTES.parsed);
-  let mark: string | undefined;
+  const pieces = piecesOf(log, options);
   return new ReadableStream(
     {
       async pull(controller) {
         try {
-          mark ??= await markOf(log);
-          const { done, value } = await blocks.next();
-          if (!done) return controller.enqueue(asStored ? value.bytes : await render(log, value, options));
-          // The client has most of the file by now, so only a broken connection can tell it.
-          if (!(await stillHolds(log, mark))) throw logChanged();
+          const { done, value } = await pieces.next();
+          if (!done) return controller.enqueue(value);
           controller.close();
         } catch (error) {
           controller.error(error);
@@ -51,11 +57,9 @@ export function downloadName({ dagId, runId, taskId, mapIndex }: TaskRef, tryNum
   return `${parts.join("-").replace(/[^\w.-]/g, "_")}.log`;
 }
 
-async function render(log: LogBytes, block: Block, { format, masker }: DownloadOptions): Promise<Buffer> {
+async function render(log: LogBytes, block: Block, { format, ...reading }: DownloadOptions): Promise<Buffer> {
   const { bytes, start, end } = block;
-  await pause();
-  if (format === "file" && masker && !(await mayHoldSecret(log, block, masker))) return bytes;
-  const shown = await shownRecords(log, block, { masker });
+  const shown = await shownRecords(log, block, reading);
   if (format === "text") return Buffer.from(shown.map((line) => `${plainLine(onScreen(line))}\n`).join(""));
   if (!shown.some((line) => line.masked)) return bytes;
   return Buffer.concat(

@@ -2,10 +2,10 @@ import { isAscii } from "node:buffer";
 import type { LogBytes } from "@/lib/airflow/control";
 import type { LogLine } from "@/lib/logs/models";
 import { NEWLINE, parseRecords } from "@/lib/logs/parse";
-import { rememberedFor } from "@/lib/remembered";
 import { type Masker, replaced } from "@/lib/secrets/masker";
 import { decoded, hintsAtSecret, maskText, secretSpans } from "@/lib/secrets/text";
 import { stripAnsi } from "@/lib/text/text";
+import { pause } from "@/lib/work/pause";
 import type { Block } from "./blocks";
 
 /** How much of the log on each side of a block is read with it. */
@@ -13,6 +13,14 @@ const CONTEXT_BYTES = 32 * 2 ** 10;
 
 /** The longest that a known secret can be. */
 const SEAM_BYTES = 4096;
+const SLICE_BYTES = 96 * 2 ** 10;
+
+/** What is read with a block on each side, and so many of its own bytes there. */
+const around = (log: LogBytes, { start, end }: Block, own = 0) =>
+  Promise.all([
+    log.read(Math.max(0, start - CONTEXT_BYTES), start + own),
+    log.read(Math.max(0, end - own), end + CONTEXT_BYTES),
+  ]);
 
 const textOf = (bytes: Buffer) =>
   parseRecords(bytes)
@@ -23,11 +31,15 @@ const textOf = (bytes: Buffer) =>
  * A block's records, masked as one text with those around them. A printed key or dict becomes a record for each
  * line, and a very long line becomes several pieces, so a secret and its name may be in different ones.
  */
-export async function maskRecords(log: LogBytes, block: Block, records: LogLine[], masker: Masker) {
-  const [before, after] = await Promise.all([
-    log.read(Math.max(0, block.start - CONTEXT_BYTES), block.start),
-    log.read(block.end, block.end + CONTEXT_BYTES),
-  ]);
+export async function maskRecords(
+  log: LogBytes,
+  block: Block,
+  records: LogLine[],
+  masker: Masker,
+  signal?: AbortSignal,
+) {
+  const [before, after] = await around(log, block);
+  await pause(signal);
   const joint = (bytes: Buffer) => (bytes.at(-1) === NEWLINE ? "\n" : "");
   const messages = records.map(({ message }) => decoded(message, masker));
   const lead = textOf(before) + joint(before);
@@ -49,15 +61,18 @@ export async function maskRecords(log: LogBytes, block: Block, records: LogLine[
 }
 
 /** False only where masking a block would change nothing, which most can be told by without parsing them. */
-export async function mayHoldSecret(log: LogBytes, block: Block, masker: Masker): Promise<boolean> {
-  const quiet = rememberedFor(log, "quiet", () => ({ upTo: 0 }));
-  // Each byte is looked at once, although the blocks' surroundings overlap.
-  const [from, to] = [
-    Math.max(0, block.start - CONTEXT_BYTES, quiet.upTo - SEAM_BYTES),
-    Math.min(log.size, block.end + CONTEXT_BYTES),
-  ];
-  const bytes = await log.read(from, to);
-  const mayHold = hintsAtSecret(bytes.toString(isAscii(bytes) ? "latin1" : "utf8"), masker);
-  quiet.upTo = mayHold ? 0 : to;
-  return mayHold;
+export async function mayHoldSecret(
+  log: LogBytes,
+  block: Block,
+  masker: Masker,
+  signal?: AbortSignal,
+): Promise<boolean> {
+  for (const bytes of [block.bytes, ...(await around(log, block, SEAM_BYTES))]) {
+    for (let at = 0; at < bytes.length; at += SLICE_BYTES) {
+      await pause(signal);
+      const slice = bytes.subarray(at, at + SLICE_BYTES + SEAM_BYTES);
+      if (hintsAtSecret(slice.toString(isAscii(slice) ? "latin1" : "utf8"), masker)) return true;
+    }
+  }
+  return false;
 }

@@ -62,7 +62,11 @@ export const readLog = operation({
     const { bytes, masker, region, ...about } = await openRequested(context, input);
     try {
       return {
-        ...(await readWindow(bytes, { before, after, around: line }, { level, masker })),
+        ...(await readWindow(
+          bytes,
+          { before, after, around: line },
+          { level, masker, signal: context.signal },
+        )),
         ...about,
         mark: await markOf(bytes),
         replaced: seen !== undefined && !(await stillHolds(bytes, seen)),
@@ -87,9 +91,13 @@ export const findInLog = operation({
   output: matchesModel,
   async run(context, input) {
     const { bytes, masker } = await openRequested(context, input);
-    return searchLog(bytes, input.find, input.after ?? 0, { level: input.level, masker }, input.zone).finally(
-      bytes.close,
-    );
+    return searchLog(
+      bytes,
+      input.find,
+      input.after ?? 0,
+      { level: input.level, masker, signal: context.signal },
+      input.zone,
+    ).finally(bytes.close);
   },
 });
 
@@ -103,7 +111,7 @@ export const wholeLog = operation({
     const { bytes, masker, missing, try: tryNumber } = await openRequested(context, input);
     if (missing) throw new AppError(missing.code, missing.message, 404);
     return {
-      body: downloadLog(bytes, { format: input.format, masker }),
+      body: downloadLog(bytes, { format: input.format, masker, signal: context.signal }),
       fileName: downloadName(taskRefOf(input), tryNumber),
     };
   },

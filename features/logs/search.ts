@@ -2,6 +2,7 @@ import type { LogBytes } from "@/lib/airflow/control";
 import type { LogLine } from "@/lib/logs/models";
 import { withoutMasks } from "@/lib/secrets/mask";
 import { escapeRegExp, stripAnsi } from "@/lib/text/text";
+import { pause } from "@/lib/work/pause";
 import { blocksAfter, recordStart } from "./blocks";
 import type { LogMatches } from "./models";
 import { clockOf, LEVEL_LABELS, onScreen, visibleText } from "./text";
@@ -36,6 +37,7 @@ export async function searchLog(
   const matches: number[] = [];
   const start = from >= log.size ? log.size : await recordStart(log, from);
   for await (const block of blocksAfter(log, start, SCAN_BLOCK_BYTES)) {
+    await pause(reading.signal);
     for (const line of mayMatch(block.bytes) ? await shownRecords(log, block, reading, isMatch) : []) {
       if (!isMatch(line)) continue;
       if (matches.length === MAX_MATCHES) return { matches, next: line.offset, size: log.size };

@@ -4,6 +4,7 @@ import { LEVELS } from "@/lib/logs/levels";
 import type { LogLine } from "@/lib/logs/models";
 import { parseRecords } from "@/lib/logs/parse";
 import type { Masker } from "@/lib/secrets/masker";
+import { pause } from "@/lib/work/pause";
 import { type Block, blocksAfter, blocksBefore, recordStart } from "./blocks";
 import { maskRecords } from "./mask";
 import type { LogWindow } from "./models";
@@ -21,6 +22,7 @@ export interface Reading {
   level?: Level;
   /** Left out to reveal. */
   masker?: Masker;
+  signal?: AbortSignal;
 }
 
 /** With none of these, the window is the last one. */
@@ -91,15 +93,17 @@ async function gather(
 export async function shownRecords(
   log: LogBytes,
   block: Block,
-  { level, masker }: Reading,
+  { level, masker, signal }: Reading,
   wanted: (line: LogLine) => boolean = () => true,
 ): Promise<LogLine[]> {
+  await pause(signal);
   // Most blocks of a large log hold no warning, which can be told without parsing them.
   if (isSelective(level) && !/warn|error|exception|critical|fatal/i.test(block.bytes.toString("latin1")))
     return [];
   const records = parseRecords(block.bytes, block.start);
   const chosen = records.map((line) => reaches(line, level) && wanted(line));
-  const shown = masker && chosen.includes(true) ? await maskRecords(log, block, records, masker) : records;
+  const shown =
+    masker && chosen.includes(true) ? await maskRecords(log, block, records, masker, signal) : records;
   return shown.filter((_, at) => chosen[at]);
 }
 
