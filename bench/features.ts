@@ -21,6 +21,8 @@ export async function benchFeatures(site: Site, rival: Rival, browser: Browser):
     ["--airflow-url", rival.url],
   ];
   const { dagId: dag, runId } = landmarks(site.plan).largest;
+  const [key, column] =
+    site.shape === "typical" ? ["return_value", "load/rows"] : ["row_count", "load:row_count"];
   const page = await browser.newPage({ viewport: browserOptions.viewport });
   const trialsOn = (url: string, source: string[]): Record<string, Trial> => {
     const at = (path: string, params: ParamChanges) => withParams(url + path, params);
@@ -29,7 +31,7 @@ export async function benchFeatures(site: Site, rival: Rival, browser: Browser):
       "A DAG's page, until its table shows": untilShown(page, at("/dag", { dag }), "tbody tr"),
       "`/api/drift`, 20 runs": request(at("/api/drift", { dag, runs: RUNS })),
       "`drift`, 20 runs": run("drift", dag, "--runs", RUNS),
-      "`/api/table`, 20 runs": request(at("/api/table", { dag, column: "load/rows", limit: RUNS })),
+      "`/api/table`, 20 runs": request(at("/api/table", { dag, column, limit: RUNS })),
       "A condition, first answer": request(at("/api/xcoms", { dag, where: "rows<50000" })),
       "A failed run's page, until its exception shows": untilShown(
         page,
@@ -41,7 +43,7 @@ export async function benchFeatures(site: Site, rival: Rival, browser: Browser):
       "`/api/failure`": request(at("/api/failure", FAILED)),
       "`why`": run("why", FAILED.dag, FAILED.run),
       "`/api/inputs`": request(at("/api/inputs", { ...FAILED, task: "ringkas" })),
-      "`get`": run("get", dag, "load", "--run", runId),
+      "`get`": run("get", dag, "load", key, "--run", runId),
     };
   };
   const row = table(

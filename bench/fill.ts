@@ -36,6 +36,7 @@ const ENGINES = {
   },
 } satisfies Record<Engine, unknown>;
 
+const OWNERS = "legacy_task_data_owner";
 const NOISE = "((r.pk * 7919 + t.n * 104729) % 1000003)";
 const STYLES: Partial<Record<Style, string>> = {
   record: `concat('{"status": "ok", "rows": ', ${NOISE}, ', "batch": "b', r.pk, 'x', ${NOISE} * 2654435761, '", "tags": ["a", "b"]}')`,
@@ -60,7 +61,15 @@ function staging(table: string, columns: string, rows: (string | number)[][]): s
 async function describe(databaseUrl: string, embedded: boolean) {
   configure({ databaseUrl, embedded });
   const found = await read(async ({ dialect, layout, select }) => {
-    const catalog = dialect.columnsOf(["dag", "dag_run", "task_instance", "xcom", "xcom_v2"]);
+    const catalog = dialect.columnsOf([
+      "dag",
+      "dag_run",
+      "task_instance",
+      "xcom",
+      "xcom_v1",
+      "xcom_v2",
+      OWNERS,
+    ]);
     const columns = await select(
       { table: text(sql`a`), name: text(sql`b`) },
       sql`from (with c(a, b, t) as (${catalog}) select * from c) c`,
@@ -118,6 +127,24 @@ export async function fill(databaseUrl: string, { kinds, runs }: Plan, embedded 
 
   // MySQL stores rows by their key whatever the order, and cannot sort large values.
   const inPushOrder = engine === "mysql" ? "" : "order by r.pk, t.n, k.k";
+  const xcoms = (table: string, ofRuns: string) =>
+    copy(
+      table,
+      `${ofTasks} join plan_key k on k.kind = t.kind and k.step = t.step left join plan_large large on large.style = k.style where ${ofRuns} ${inPushOrder}`,
+      {
+        ...coordinates,
+        id: uuid(`${attemptId} * 4 + k.k`),
+        task_instance_id: uuid(attemptId),
+        dag_run_id: "r.pk",
+        key: "k.name",
+        value: `coalesce(large.content, ${store(small)})`,
+        timestamp: ended,
+        mapped_length: "null",
+      },
+    );
+  // In an upgraded database, the older half of the runs is from before the upgrade.
+  const isUpgraded = layout.xcomSources.length > 1;
+  const upgradedAt = isUpgraded ? (runs[runs.length >> 1]?.pk ?? 0) : 0;
 
   const statements = [
     before,
@@ -180,20 +207,16 @@ export async function fill(databaseUrl: string, { kinds, runs }: Plan, embedded 
       },
       "task_id = 'ringkas' and state = 'success'",
     ),
-    copy(
-      xcomTable,
-      `${ofTasks} join plan_key k on k.kind = t.kind and k.step = t.step left join plan_large large on large.style = k.style ${inPushOrder}`,
-      {
-        ...coordinates,
-        id: uuid(`${attemptId} * 4 + k.k`),
-        task_instance_id: uuid(attemptId),
-        dag_run_id: "r.pk",
-        key: "k.name",
-        value: `coalesce(large.content, ${store(small)})`,
-        timestamp: ended,
-        mapped_length: "null",
-      },
-    ),
+    xcoms(xcomTable, `r.pk > ${upgradedAt}`),
+    ...(isUpgraded
+      ? [
+          xcoms("xcom_v1", `r.pk <= ${upgradedAt}`),
+          copy(OWNERS, `${ofTasks} where r.pk <= ${upgradedAt}`, {
+            ...coordinates,
+            task_instance_id: uuid(attemptId),
+          }),
+        ]
+      : []),
     ...(engine === "postgres" ? ["select setval('dag_run_id_seq', max(id)) from dag_run"] : []),
   ];
   await execute(databaseUrl, statements.join(";\n"));

@@ -11,7 +11,11 @@ import { flatRequests } from "./scenarios";
 import type { Site } from "./site";
 
 export async function benchScans(site: Site): Promise<void> {
-  const xcoms = site.fixture.startsWith("3.4") ? "xcom_v2" : "xcom";
+  const xcoms = site.fixture.includes("upgraded")
+    ? "(select value from xcom_v1 union all select value from xcom_v2) xcoms"
+    : site.fixture.startsWith("3.4")
+      ? "xcom_v2"
+      : "xcom";
   const bytes = site.fixture.startsWith("2");
   const text = site.fixture.endsWith("postgres")
     ? bytes
