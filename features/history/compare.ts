@@ -16,7 +16,10 @@ import type { ComparedXcom, RunComparison } from "./models";
 import { sameAtAGlance, sameValue } from "./same-value";
 
 const MAX_XCOMS = 5000;
-const PER_SCAN = 500;
+/** Receiving more values at once would hold up other requests. */
+const PER_SCAN = 200;
+/** For a source that cannot count. */
+const USUAL_XCOMS = 500;
 const LARGE_VALUES_BUDGET_MS = 3000;
 /** For a source at which each value is a call. */
 const PENDING_VALUES = { budgetMs: 10_000, perStep: 50 };
@@ -84,7 +87,7 @@ export async function comparisonOf(
   const filters = [base, run].map(({ runId }) => ({ ...filter, dag: exactly(dagId), run: exactly(runId) }));
   // Counting first spares reading thousands of values for a refusal.
   const counts = await Promise.all(
-    filters.map(async (one) => (await source.fast.count?.(one))?.count ?? PER_SCAN),
+    filters.map(async (one) => (await source.fast.count?.(one))?.count ?? USUAL_XCOMS),
   );
   if (Math.max(...counts) > MAX_XCOMS) tooMany();
   const size = counts.reduce((sum, count) => sum + count * WHOLE_VALUE_BYTES, 0) / 2;
