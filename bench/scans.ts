@@ -20,7 +20,8 @@ export async function benchScans(site: Site): Promise<void> {
   const text = site.fixture.endsWith("postgres")
     ? bytes
       ? "encode(value, 'escape')"
-      : "value::text"
+      : // In another locale the scan takes twice as long.
+        '(value::text collate "C")'
     : "cast(value as char)";
   const size = site.fixture.endsWith("postgres") ? "pg_column_size" : "length";
   const statement =
