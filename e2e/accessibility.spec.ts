@@ -71,8 +71,14 @@ for (const [width, themes] of [
       }
       for (const colorScheme of themes) {
         await page.emulateMedia({ colorScheme });
-        const path = test.info().outputPath(`${name}-${colorScheme}.png`);
-        await page.screenshot({ path, animations: "disabled" });
+        await page.evaluate(() =>
+          Promise.allSettled(
+            document
+              .getAnimations()
+              .filter((one) => one instanceof CSSTransition)
+              .map((one) => one.finished),
+          ),
+        );
         const axe = new AxeBuilder({ page }).setLegacyMode().include(button ? "[role=dialog]" : "html");
         const { violations } = await (colorScheme === "dark" ? axe.withRules(COLOUR_RULES) : axe).analyze();
         const faults = violations.flatMap(({ id, nodes }) =>

@@ -198,10 +198,11 @@ test("a demo folder of format 1 opens whole, under the same ids, and takes new r
 test("a name shows in the header, the title and each dialog that changes something, and leads to the others", async ({
   page,
   demo,
+  copyDemo,
 }) => {
   const named = await startProduct([
     "--data-dir",
-    test.info().outputPath("data"),
+    await copyDemo(test.info().outputPath("data")),
     "--name",
     "prod <b>",
     "--others",

@@ -56,8 +56,11 @@ test.describe("while Airflow changes things", () => {
   });
 });
 
-test("the demo, killed in the middle of a run, keeps its data and fails that run", async ({ page }) => {
-  const args = ["--data-dir", test.info().outputPath("data")];
+test("the demo, killed in the middle of a run, keeps its data and fails that run", async ({
+  page,
+  copyDemo,
+}) => {
+  const args = ["--data-dir", await copyDemo(test.info().outputPath("data"))];
   const first = await startProduct(args);
   const ids = async (url: string): Promise<string[]> =>
     (await (await page.request.get(`${url}/api/xcoms?limit=1000`)).json()).rows.map(
@@ -83,14 +86,14 @@ test("the demo, killed in the middle of a run, keeps its data and fails that run
   await second.stop();
 });
 
-test("on a full disk the demo names it, at the start and in every answer", async ({ page }) => {
+test("on a full disk the demo names it, at the start and in every answer", async ({ page, copyDemo }) => {
   test.skip(
     process.platform !== "linux" || process.getuid?.() !== 0,
     "Mounting a small disk needs root on Linux.",
   );
   const disk = await mkdtemp(join(tmpdir(), "xcom-disk-"));
   await run("mount", ["-t", "tmpfs", "-o", "size=150m", "tmpfs", disk]);
-  const args = ["--data-dir", join(disk, "data")];
+  const args = ["--data-dir", await copyDemo(join(disk, "data"))];
   const demo = await startProduct(args);
   try {
     const api = changesOn(demo.url);

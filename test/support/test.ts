@@ -1,9 +1,9 @@
-import { mkdtemp, rm } from "node:fs/promises";
+import { cp, mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test as base, expect } from "@playwright/test";
 import { type Fixture, openFixture } from "./fixtures";
-import { type Product, startProduct } from "./product";
+import { launch, type Product, startProduct } from "./product";
 
 export interface Connected extends Product {
   fixture: Fixture;
@@ -38,12 +38,28 @@ const everyButtonIsLive = () =>
 /** Each product starts on first use and is shared by all the specs. A script error on any page fails its test. */
 export const test = base.extend<
   { noScriptErrors: undefined },
-  { demo: Product & { dataDir: string }; airflow2: Connected; airflow3: Connected }
+  {
+    copyDemo(to: string): Promise<string>;
+    demo: Product & { dataDir: string };
+    airflow2: Connected;
+    airflow3: Connected;
+  }
 >({
-  demo: [
+  // Filling a new demo takes far longer than copying one.
+  copyDemo: [
     // biome-ignore lint/correctness/noEmptyPattern: as above
     async ({}, use) => {
-      const dataDir = await mkdtemp(join(tmpdir(), "xcom-demo-data-"));
+      const original = await mkdtemp(join(tmpdir(), "xcom-demo-original-"));
+      const filling = launch(["list", "--limit", "1", "--data-dir", original]);
+      expect(await filling.exitCode, filling.output()).toBe(0);
+      await use((to) => cp(original, to, { recursive: true }).then(() => to));
+      await rm(original, { recursive: true });
+    },
+    { scope: "worker", timeout: 120_000 },
+  ],
+  demo: [
+    async ({ copyDemo }, use) => {
+      const dataDir = await copyDemo(await mkdtemp(join(tmpdir(), "xcom-demo-data-")));
       const product = await startProduct(["--data-dir", dataDir]);
       await use({ ...product, dataDir });
       await product.stop();
