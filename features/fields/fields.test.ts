@@ -168,6 +168,12 @@ describe.each([{}, { withoutFastPaths: true }])("across runs, with %j", (config)
     expect(leftOut).toContain("In 2 runs, only 1,000 XComs of mapped tasks were read.");
   });
 
+  test("a table reads only the tasks of its columns, unless it has a condition", async () => {
+    const request = { dag: "wide", column: "total" };
+    expect((await table(request)).leftOut).toEqual([]);
+    expect((await table({ ...request, where: "value > 0" })).leftOut).not.toEqual([]);
+  });
+
   test("tells a comparison what is unusual, and what differs in every run", async () => {
     const { unusual, routine } = await call(usualDifferences, {
       dag: "daily",

@@ -123,7 +123,7 @@ export const dagOverview = operation({
     return overviewOf(
       context,
       input,
-      await readRuns(context, wanted.slice(0, MAX_RUNS), deadline),
+      await readRuns(context, wanted.slice(0, MAX_RUNS), { deadline }),
       wanted.length > MAX_RUNS,
     );
   },

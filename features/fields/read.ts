@@ -134,10 +134,14 @@ export interface RunWindow {
 }
 
 /** Grows by a few runs at each step, newest first. */
-export async function* growingWindow(context: Context, wanted: Run[]): AsyncGenerator<RunWindow> {
+export async function* growingWindow(
+  context: Context,
+  wanted: Run[],
+  taskIds?: string[],
+): AsyncGenerator<RunWindow> {
   const runs: RunValues[] = [];
   if (wanted.length === 0) yield { runs, progress: 1, isFull: false };
-  for await (const batch of new ValueReader(context).batches(wanted)) {
+  for await (const batch of new ValueReader(context, taskIds).batches(wanted)) {
     runs.push(...batch);
     const total = (part: "xcoms" | "bytes") => runs.reduce((sum, run) => sum + run[part], 0);
     const isFull = runs.length < wanted.length && (total("xcoms") > MAX_XCOMS || total("bytes") > MAX_BYTES);
@@ -147,8 +151,12 @@ export async function* growingWindow(context: Context, wanted: Run[]): AsyncGene
 }
 
 /** As far as it has grown by the deadline. */
-export async function readRuns(context: Context, wanted: Run[], deadline = Infinity): Promise<RunWindow> {
+export async function readRuns(
+  context: Context,
+  wanted: Run[],
+  { deadline = Infinity, taskIds }: { deadline?: number; taskIds?: string[] } = {},
+): Promise<RunWindow> {
   let window: RunWindow = { runs: [], progress: 1, isFull: false };
-  for await (window of growingWindow(context, wanted)) if (performance.now() > deadline) break;
+  for await (window of growingWindow(context, wanted, taskIds)) if (performance.now() > deadline) break;
   return window;
 }

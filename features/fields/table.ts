@@ -40,14 +40,17 @@ export function decodeRunCursor(token: string): Due {
   return { runAfter, runNumber: Number(runNumber) };
 }
 
-/** Every run of the DAG from a place on, a few at a time. */
+const tasksIn = (columns: TableColumn[]) => [...new Set(columns.flatMap(({ taskId }) => taskId ?? []))];
+
+/** Every run of the DAG from a place on, a few at a time. Only a condition needs more than the columns' tasks. */
 async function* everyRun(
   context: Context,
-  dagId: string,
+  { dag: dagId, where }: TableRequest,
+  columns: TableColumn[],
   from: Due | undefined,
   step: number,
 ): AsyncGenerator<{ batch: RunValues[]; isLast: boolean }> {
-  const reader = new ValueReader(context);
+  const reader = new ValueReader(context, where.length > 0 ? [] : tasksIn(columns));
   for (let before = from; ; step = MAX_RUNS) {
     const runs = await runsOfDag(context.source, dagId, step + 1, before);
     for await (const batch of reader.batches(runs.slice(0, step)))
@@ -80,7 +83,9 @@ async function columnsFor(
   if (!isFirstPage || names.length === 0) return columns;
   const lacks = (runs: RunValues[]) =>
     columns.find((column) => runs.every((run) => rowOf(run, [column]).cells[0] === null));
-  const newest = await readRuns(context, await runsOfDag(context.source, dag, 4));
+  const newest = await readRuns(context, await runsOfDag(context.source, dag, 4), {
+    taskIds: tasksIn(columns),
+  });
   const unknown = lacks(newest.runs) && lacks((await recent()).runs);
   const nearest =
     unknown &&
@@ -101,7 +106,7 @@ async function allSorted(
 ) {
   const [rows, notes] = [[] as TableRow[], new Set<string>()];
   let read = 0;
-  for await (const { batch } of everyRun(context, request.dag, undefined, MAX_RUNS)) {
+  for await (const { batch } of everyRun(context, request, columns, undefined, MAX_RUNS)) {
     read += batch.length;
     if (read > MAX_SORTED_RUNS)
       throw new AppError(
@@ -121,7 +126,7 @@ export async function tablePage(
   limit: number,
   cursor?: Due,
 ): Promise<z.output<typeof tableModel>> {
-  const { dag, where, sort } = request;
+  const { where, sort } = request;
   const columns = await columnsFor(context, request, !cursor);
   if (sort) {
     const { rows, leftOut } = await allSorted(context, request, columns);
@@ -141,7 +146,8 @@ export async function tablePage(
   let next: Due | undefined;
   for await (const { batch, isLast } of everyRun(
     context,
-    dag,
+    request,
+    columns,
     cursor,
     where.length > 0 ? MAX_RUNS : Math.min(limit, MAX_RUNS),
   )) {
@@ -178,6 +184,6 @@ export async function* tableLines(context: Context, request: TableRequest): Asyn
   if (request.sort)
     return yield Buffer.concat([header, lines((await allSorted(context, request, columns, Infinity)).rows)]);
   yield header;
-  for await (const { batch } of everyRun(context, request.dag, undefined, MAX_RUNS))
+  for await (const { batch } of everyRun(context, request, columns, undefined, MAX_RUNS))
     yield lines(rowsMeeting(request.where, batch, columns, Infinity));
 }
