@@ -1,9 +1,9 @@
-FROM node:20-slim AS build
+FROM node:26-slim AS build
 WORKDIR /app
 COPY . .
 RUN npm run build && npm pack --ignore-scripts --pack-destination /tmp
 
-FROM node:20-slim
+FROM node:26-slim
 COPY --from=build /tmp/xcom-browser-*.tgz /tmp/
 RUN npm install --global --ignore-scripts /tmp/xcom-browser-*.tgz && rm /tmp/xcom-browser-*.tgz && npm cache clean --force
 USER node

@@ -110,7 +110,7 @@ export async function benchCrowd(site: Site, rival: Rival): Promise<void> {
     row(name, ...result, connections, `${memory[memory.length >> 1]} MB`, `${Math.max(...memory)} MB`);
   };
   const keepSearching = async (signal: AbortSignal) => {
-    for (let cursor: string | null = null; !signal.aborted; )
+    for (let cursor: string | null = null; !signal.aborted;)
       cursor = (await site.list({ q: "absent", cursor })).next;
   };
   await ours("XCom Browser", () => []);

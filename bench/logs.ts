@@ -37,7 +37,7 @@ async function writeLog(
   const recorded = await readFile(location);
   const file = await open(location, "w");
   await file.write(record("a needle"));
-  for (let written = 0, row = 0; written < bytes; ) {
+  for (let written = 0, row = 0; written < bytes;) {
     const lines = Array.from({ length: bytes < 1e6 ? 70 : 7000 }, () =>
       record(`Loaded row ${row++} of the day's readings, status=ok`),
     );
@@ -89,7 +89,7 @@ try {
 
   await report("Search", async () => {
     let found = 0;
-    for (let after: number | null = 0; after !== null; ) {
+    for (let after: number | null = 0; after !== null;) {
       const answer: LogMatches = await get(`/api/logs/search?${large}&find=needle&after=${after}`);
       found += answer.matches.length;
       after = answer.next;

@@ -32,7 +32,7 @@ export async function benchScans(site: Site): Promise<void> {
     (params: ParamChanges, enough = (_: XcomPage) => false): Trial =>
     () =>
       timed(async () => {
-        for (let page = await site.list(params); page.next && !enough(page); )
+        for (let page = await site.list(params); page.next && !enough(page);)
           page = await site.list({ ...params, cursor: page.next });
       });
   const recent = site.plan.runs.at(-200)?.pk;

@@ -1,6 +1,5 @@
 #!/usr/bin/env node
 import { dirname } from "node:path";
-import { fileURLToPath } from "node:url";
 import { AppError, toAppError } from "@/lib/errors";
 import manifest from "../package.json" with { type: "json" };
 import { COMMANDS, commandHelp, HELP, noSuchCommand } from "./commands";
@@ -8,7 +7,7 @@ import { emit, say } from "./commands/terminal";
 import { firstWord, parseCommandLine, withoutServing } from "./options";
 import { resolveSettings } from "./settings";
 
-process.env.XCOM_BROWSER_PACKAGE_ROOT = dirname(dirname(fileURLToPath(import.meta.url)));
+process.env.XCOM_BROWSER_PACKAGE_ROOT = dirname(import.meta.dirname);
 
 /** For these, 1 is a failure. For the others it is a finding, and 2 a failure. */
 const FAILS_WITH_1 = [undefined, "check", "examples"];

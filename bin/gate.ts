@@ -38,7 +38,9 @@ const OPEN_PATHS = /^\/(sign-in|icon\.svg|_next\/static(\/[\w~@%[\]-][\w.~@%[\]-
 const MAX_FORM_BYTES = 32 * 1024;
 
 const problemCookie = (problem: string) =>
-  stringifySetCookie(PROBLEM_COOKIE, problem.slice(0, 600), {
+  stringifySetCookie({
+    name: PROBLEM_COOKIE,
+    value: problem.slice(0, 600),
     maxAge: problem ? 10 : 0,
     path: SIGN_IN_PATH,
     httpOnly: true,

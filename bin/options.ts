@@ -95,7 +95,7 @@ export function parseCommandLine(args: string[], env: Environment, own: OptionTa
     const [placeholder] = table[name] ?? [];
     if (placeholder && (value === undefined || (!inlineValue && value.startsWith("--"))))
       throw refuse(`--${name} needs a value: --${name} ${placeholder}.`);
-    values.set(name, [...(values.get(name) ?? []), value ?? "true"]);
+    values.getOrInsert(name, []).push(value ?? "true");
   }
   const shared = Object.keys(OPTIONS).map((name) => [
     name,

@@ -6,7 +6,6 @@ import { isIPv4, type Socket } from "node:net";
 import { endianness } from "node:os";
 import { promisify } from "node:util";
 import { AppError } from "@/lib/errors";
-import { escapeRegExp } from "@/lib/text/text";
 
 const ROOT = 0;
 /** The kernel can skip a line of its table while other connections come and go. */
@@ -59,7 +58,7 @@ export async function peerByLsof({
   const uid = process.geteuid?.();
   const listing = promisify(execFile)("lsof", ["-nP", "-Fn", "-a", `-u${uid}`, `-iTCP:${remotePort}`]);
   const { stdout } = await listing.catch(() => ({ stdout: "" }));
-  const client = String.raw`^n(\[(::ffff:)?)?${escapeRegExp(remoteAddress)}\]?:${remotePort}->\S+:${localPort}$`;
+  const client = String.raw`^n(\[(::ffff:)?)?${RegExp.escape(remoteAddress)}\]?:${remotePort}->\S+:${localPort}$`;
   return new RegExp(client, "m").test(stdout) ? uid : undefined;
 }
 

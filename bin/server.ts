@@ -75,10 +75,7 @@ function listenFailure(error: NodeJS.ErrnoException, host: string, port: number)
 
 /** Takes the port at once, so that a clash shows before any slow step. Requests wait until `open` is called. */
 export async function startServer({ host, port, signIn, config }: Setup) {
-  let open: (handler: Handler) => void = () => {};
-  const opened = new Promise<Handler>((resolve) => {
-    open = resolve;
-  });
+  const { promise: opened, resolve: open } = Promise.withResolvers<Handler>();
   const server = createServer({ maxHeaderSize: MAX_HEADER_BYTES }, async (request, response) => {
     protect(request, response);
     const error =

@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { afterAll, expect, test } from "vitest";
 import { optionOf, parseIni } from "./airflow-home/ini";
 import type { Environment } from "./airflow-home/settings";
@@ -126,8 +126,8 @@ test("variables may be typed loosely", () => {
   });
 });
 
-test("any one-line value comes back from an ini file", () => {
-  fc.assert(
+test("any one-line value comes back from an ini file", async () => {
+  await fc.assert(
     fc.property(
       fc.string(),
       fc.constantFrom("=", " = ", ": "),

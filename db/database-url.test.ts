@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import type { ServerAddress } from "./database-url";
 import { parseDatabaseUrl } from "./database-url";
@@ -32,8 +32,8 @@ test.each([
   expect(() => parseDatabaseUrl(url)).not.toThrow("hunter2");
 });
 
-test("any percent-encoded user and password come back whole", () => {
-  fc.assert(
+test("any percent-encoded user and password come back whole", async () => {
+  await fc.assert(
     fc.property(fc.string({ unit: "grapheme" }), fc.string({ unit: "grapheme" }), (user, password) => {
       const url = `postgresql://${encodeURIComponent(user)}:${encodeURIComponent(password)}@db/x`;
       expect(parseDatabaseUrl(url)).toMatchObject({ user, password, host: "db" });

@@ -200,7 +200,7 @@ export class Reader {
    */
   async readListing<T>(work: Work<T>, dagsIn: (result: T) => { dagId: string }[]): Promise<T> {
     let scope = await this.viewer.scope([]);
-    for (const about = new Set<string>(); ; ) {
+    for (const about = new Set<string>(); ;) {
       const { dags, xcoms, undecided = [] } = scope;
       if (undecided.length === 0) return this.session(scope, work);
       const hoped = { ...scope, dags: [...dags, ...undecided], xcoms: [...xcoms, ...undecided] };

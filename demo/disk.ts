@@ -9,10 +9,8 @@ export async function whileThereIsRoom<T>(folder: string, write: () => Promise<T
     if (full) throw full;
   };
   await requireRoom();
-  let watch: NodeJS.Timeout | undefined;
-  const filled = new Promise<never>((_, reject) => {
-    watch = setInterval(() => requireRoom().catch(reject), WATCH_MS);
-  });
+  const { promise: filled, reject } = Promise.withResolvers<never>();
+  const watch = setInterval(() => requireRoom().catch(reject), WATCH_MS);
   try {
     return await Promise.race([write(), filled]);
   } catch (error) {

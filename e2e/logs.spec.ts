@@ -1,7 +1,7 @@
 import { appendFile, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { DatabaseSync } from "node:sqlite";
 import type { Page } from "@playwright/test";
-import Database from "libsql";
 import { logHref } from "@/lib/links";
 import type { ParamChanges } from "@/lib/url";
 import { type Connected, expect, startOnFixture, test } from "@/test/support/test";
@@ -131,7 +131,7 @@ test.describe("with logs of the test's own", () => {
   test("while a task runs, the view stays where it was scrolled to and new lines arrive once", async ({
     page,
   }) => {
-    const database = new Database(join(product.fixture.folder, "airflow.db"));
+    const database = new DatabaseSync(join(product.fixture.folder, "airflow.db"));
     database.exec("update task_instance set state = 'running' where task_id = 'baca_sensor'");
     database.close();
     const file = fileOf("dag_xcom", "baca_sensor");

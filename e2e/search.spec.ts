@@ -13,10 +13,7 @@ test("a long search shows its hits and progress as it goes, and can be stopped a
   const product = await startProduct(["--database-url", fixture.databaseUrl]);
   try {
     // Held back from its first hit on, so that the search is still under way however fast this machine is.
-    let release = () => {};
-    const released = new Promise<void>((resolve) => {
-      release = resolve;
-    });
+    const { promise: released, resolve: release } = Promise.withResolvers<void>();
     const hits = page.locator("tbody mark");
     await page.route("**/api/xcoms?*", async (route) => {
       if ((await hits.count()) > 0) await released;

@@ -15,10 +15,7 @@ const open = (page: Page, url: string) => page.goto(url, { waitUntil: "networkid
 
 /** Holds these answers back until the function that it resolves to is called. */
 async function holdBack(page: Page, path: string): Promise<() => void> {
-  let release = () => {};
-  const released = new Promise<void>((resolve) => {
-    release = resolve;
-  });
+  const { promise: released, resolve: release } = Promise.withResolvers<void>();
   await page.route(
     (url) => url.pathname === path,
     (route) => released.then(() => route.continue()),

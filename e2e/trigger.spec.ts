@@ -1,6 +1,6 @@
 import { join } from "node:path";
+import { DatabaseSync } from "node:sqlite";
 import type { Route } from "@playwright/test";
-import Database from "libsql";
 import { type Fixture, openFixture } from "@/test/support/fixtures";
 import { type MockAirflow, mockAirflow } from "@/test/support/mock-airflow";
 import { type Product, startProduct } from "@/test/support/product";
@@ -52,7 +52,7 @@ test.describe("with an API that records what it is sent", () => {
 
   test.beforeAll(async () => {
     fixture = await openFixture("2.11-sqlite");
-    const database = new Database(join(fixture.folder, "airflow.db"));
+    const database = new DatabaseSync(join(fixture.folder, "airflow.db"));
     database
       .prepare("update serialized_dag set data = ? where dag_id = '01_xcoms'")
       .run(JSON.stringify({ dag: { params } }));

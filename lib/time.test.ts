@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { isAppError } from "./errors";
 import { formatTime, parseTypedTime } from "./time";
@@ -50,16 +50,16 @@ test.each([
   expect(() => parseTypedTime(typed)).toThrow(cause);
 });
 
-test("a shown time reads back as the same time, and any other text as a time or a clear refusal", () => {
+test("a shown time reads back as the same time, and any other text as a time or a clear refusal", async () => {
   const instants = fc.date({ min: new Date("1980-01-01"), max: new Date("2090-01-01"), noInvalidDate: true });
-  fc.assert(
+  await fc.assert(
     fc.property(instants, fc.constantFrom("UTC", "Asia/Kolkata", "America/New_York"), (date, zone) => {
       const shown = formatTime(date.toISOString(), zone);
       expect(formatTime(parseTypedTime(shown, zone).start, zone)).toBe(shown);
     }),
     { seed: 1 },
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.stringMatching(/^\d{2,4}[-/ ]\d\d?[-/ ][\d :+tz.]{0,16}$/), (typed) => {
       try {
         const { start, end } = parseTypedTime(typed);

@@ -104,7 +104,7 @@ function textOfPage(content: Value | undefined): string {
 
 async function inPages(ask: Ask, first: Fetched | undefined): Promise<Fetched> {
   const pages: Fetched[] = [];
-  for (let [token, size]: [string | undefined, number] = [undefined, 0]; ; ) {
+  for (let [token, size]: [string | undefined, number] = [undefined, 0]; ;) {
     const answer = parseJsonText(String(await ask("application/json", token)));
     const content = field(answer, "content");
     const isText = typeof content === "string";

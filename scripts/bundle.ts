@@ -5,7 +5,7 @@ import manifest from "../package.json";
 
 const WORKER_SUFFIX = ".worker.ts";
 
-/** Bundles what runs outside Next: the command and every `*.worker.ts`, with all their libraries but the native ones. */
+/** Bundles what runs outside Next: the command and every `*.worker.ts`, with all their libraries but PGlite. */
 export default async function bundle(): Promise<void> {
   const workers = ["db", "lib", "demo"]
     .flatMap((folder) => readdirSync(folder, { recursive: true }).map((file) => join(folder, String(file))))
@@ -20,7 +20,7 @@ export default async function bundle(): Promise<void> {
     platform: "node",
     mainFields: ["module", "main"],
     format: "esm",
-    target: "node20",
+    target: "node26",
     // Libraries in CommonJS load Node's own modules with it.
     banner: {
       js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',

@@ -39,7 +39,7 @@ for (const [top, allowed] of Object.entries(ALLOWED)) {
       if (![top, ...allowed].includes(target.split("/")[0] ?? ""))
         faults.push(`${file} may not import ${target}.`);
       const [from, to] = [partOf(file), partOf(target)];
-      if (from !== to) uses.set(from, (uses.get(from) ?? new Map()).set(to, `${file} → ${target}`));
+      if (from !== to) uses.getOrInsert(from, new Map()).set(to, `${file} → ${target}`);
     }
   }
 }

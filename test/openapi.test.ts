@@ -28,7 +28,7 @@ test("each answer of the API fits the schema that is published for it", async ()
       visits({ id, otherId })[`GET ${path}`]?.query ?? {},
     );
     const answer = await (await answerRequest(new Request(url), { ...context(), airflow })).json();
-    expect(new Validator(schema, "2020-12").validate(answer).errors, path).toEqual([]);
+    expect(new Validator(schema).validate(answer).errors, path).toEqual([]);
     checked.push(path);
   }
   expect(checked.length).toBeGreaterThan(18);

@@ -28,8 +28,7 @@ export function parseIni(text: string): Ini {
     } else if (header) {
       if (sections.has(header) && header !== "DEFAULT")
         throw refusal(`line ${at + 1} starts [${header}] a second time`);
-      section = sections.get(header) ?? new Map();
-      sections.set(header, section);
+      section = sections.getOrInsert(header, new Map());
       open = undefined;
     } else {
       if (!section || !name)

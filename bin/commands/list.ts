@@ -86,7 +86,7 @@ export const command: Command = {
       (asTable ? TERMINAL_ROWS : Infinity);
     const held: ListedRow[] = [];
     const rest = await connected(setup, async (ask) => {
-      for (let [cursor, found]: [string | null, number] = [null, 0]; ; ) {
+      for (let [cursor, found]: [string | null, number] = [null, 0]; ;) {
         const page: XcomPage = await ask(listXcoms, {
           ...filter,
           cursor,

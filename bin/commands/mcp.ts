@@ -1,8 +1,8 @@
 import { once } from "node:events";
+import { PassThrough } from "node:stream";
 import { setImmediate } from "node:timers/promises";
-import { Server } from "@modelcontextprotocol/sdk/server/index.js";
-import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
-import { CallToolRequestSchema, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
+import { Server, type Tool } from "@modelcontextprotocol/server";
+import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
 import pLimit from "p-limit";
 import { z } from "zod";
 import { attempt } from "@/lib/errors";
@@ -20,7 +20,7 @@ const INSTRUCTIONS =
 const listed = Object.entries(TOOLS).map(([name, { description, input }]) => ({
   name,
   description,
-  inputSchema: { ...z.toJSONSchema(input, { io: "input" }), $schema: undefined },
+  inputSchema: { ...z.toJSONSchema(input, { io: "input" }), $schema: undefined } as Tool["inputSchema"],
   annotations: { readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false },
 }));
 
@@ -36,29 +36,34 @@ export const command: Command = {
       kept ? work(kept.ask) : inTurn(() => connected(setup, work));
     const underWay = new Set<Promise<unknown>>();
 
-    const server = new Server(
-      { name: manifest.name, version: manifest.version },
-      { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
-    );
-    server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: listed }));
-    server.setRequestHandler(
-      CallToolRequestSchema,
-      async ({ params: { name, arguments: given = {} } }, { signal }) => {
-        const answering = attempt(() =>
-          withAsk((ask) => callTool(name, given, (operation, params) => ask(operation, params, signal))),
-        );
-        underWay.add(answering);
-        const answer = await answering.finally(() => underWay.delete(answering));
-        return {
-          content: [{ type: "text", text: answer.ok ? answer.value : answer.error.message }],
-          isError: !answer.ok,
-        };
-      },
-    );
-    await server.connect(new StdioServerTransport());
+    const newServer = () => {
+      const server = new Server(
+        { name: manifest.name, version: manifest.version },
+        { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
+      );
+      server.setRequestHandler("tools/list", () => ({ tools: listed }));
+      server.setRequestHandler(
+        "tools/call",
+        async ({ params: { name, arguments: given = {} } }, { mcpReq: { signal } }) => {
+          const answering = attempt(() =>
+            withAsk((ask) => callTool(name, given, (operation, params) => ask(operation, params, signal))),
+          );
+          underWay.add(answering);
+          const answer = await answering.finally(() => underWay.delete(answering));
+          return {
+            content: [{ type: "text", text: answer.ok ? answer.value : answer.error.message }],
+            isError: !answer.ok,
+          };
+        },
+      );
+      return server;
+    };
+    // A client may close its side first and still read what it asked for, so the transport is not told of the end.
+    const input = process.stdin.pipe(new PassThrough(), { end: false });
+    serveStdio(newServer, { transport: new StdioServerTransport(input) });
 
     await Promise.race([once(process.stdin, "end"), once(process, "SIGTERM")]);
-    // A client may close its side first, and still read what it asked for.
+    await setImmediate();
     await Promise.all(underWay);
     await setImmediate();
     await kept?.close();

@@ -1,6 +1,5 @@
 import Anser from "anser";
 import { type CSSProperties, Fragment } from "react";
-import { escapeRegExp } from "@/lib/text/text";
 
 /** Log text in its ANSI colours, with what was searched for marked. */
 export function LogText({ text, find }: { text: string; find: string }) {
@@ -15,7 +14,7 @@ export function LogText({ text, find }: { text: string; find: string }) {
 
 function Marked({ text, find }: { text: string; find: string }) {
   if (!find) return text;
-  return text.split(new RegExp(`(${escapeRegExp(find)})`, "i")).map((piece, index) => (
+  return text.split(new RegExp(`(${RegExp.escape(find)})`, "i")).map((piece, index) => (
     // biome-ignore lint/suspicious/noArrayIndexKey: the pieces of one text never move
     <Fragment key={index}>{index % 2 ? <mark>{piece}</mark> : piece}</Fragment>
   ));

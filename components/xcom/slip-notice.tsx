@@ -1,13 +1,12 @@
 "use client";
 
 import type { Slip } from "@/lib/conditions/slips";
-import { escapeRegExp } from "@/lib/text/text";
 
 /** The conditions as typed, with the name put right. */
 const mended = (texts: string[], { typed, meant }: Slip) =>
   texts.map((text) =>
     text.replace(
-      new RegExp(`(?<![\\p{L}\\p{N}_])${escapeRegExp(typed)}(?![\\p{L}\\p{N}_])`, "u"),
+      new RegExp(`(?<![\\p{L}\\p{N}_])${RegExp.escape(typed)}(?![\\p{L}\\p{N}_])`, "u"),
       () => meant,
     ),
   );

@@ -1,7 +1,6 @@
 /** A child process, because only killing one can stop SQLite in the middle of a statement. */
 import { statSync } from "node:fs";
-import { pathToFileURL } from "node:url";
-import Database from "libsql";
+import { DatabaseSync, type SQLInputValue } from "node:sqlite";
 
 export interface Statement {
   sql: string;
@@ -10,26 +9,36 @@ export interface Statement {
 
 export type Answer = { rows: unknown[][] } | { error: { code: string; message: string } };
 
-const [path = "", busyTimeoutMs] = process.argv.slice(2);
-let open: { database: Database.Database; inode: number } | undefined;
+/** By the low byte of SQLite's result code. */
+const RESULT_NAMES: Record<number, string> = {
+  5: "SQLITE_BUSY",
+  8: "SQLITE_READONLY",
+  11: "SQLITE_CORRUPT",
+  14: "SQLITE_CANTOPEN",
+  26: "SQLITE_NOTADB",
+};
 
-function database(): Database.Database {
+const [path = "", busyTimeoutMs] = process.argv.slice(2);
+let open: { database: DatabaseSync; inode: number } | undefined;
+
+function database(): DatabaseSync {
   const inode = statSync(path).ino;
   // A file that was replaced, by a restore for example, would otherwise be read in its old state forever.
   if (open?.inode !== inode) {
     open?.database.close();
-    open = { database: new Database(`${pathToFileURL(path)}?mode=ro`), inode };
-    open.database.exec(`pragma busy_timeout = ${Number(busyTimeoutMs)}; pragma query_only = on`);
+    open = { database: new DatabaseSync(path, { readOnly: true, timeout: Number(busyTimeoutMs) }), inode };
+    open.database.exec("pragma query_only = on");
   }
   return open.database;
 }
 
 function answer({ sql, params }: Statement): Answer {
   try {
-    return { rows: database().prepare(sql).raw().all(params) as unknown[][] };
+    const statement = database().prepare(sql, { returnArrays: true });
+    return { rows: statement.all(...(params as SQLInputValue[])) as unknown as unknown[][] };
   } catch (error) {
-    const { code, message } = error as NodeJS.ErrnoException;
-    return { error: { code: code || "SQLITE_CANTOPEN", message } };
+    const { code = "", errcode = 0, message } = error as NodeJS.ErrnoException & { errcode?: number };
+    return { error: { code: RESULT_NAMES[errcode & 0xff] ?? code, message } };
   }
 }
 

@@ -80,7 +80,7 @@ export function sqliteDriver(path: string, timeoutMs: number): Driver {
           `There is no file ${path}. Check the path, or run \`airflow db migrate\` to create it.`,
         );
       }
-      if (/^(EACCES|SQLITE_CANTOPEN|SQLITE_READONLY_)/.test(code)) {
+      if (/^(EACCES|SQLITE_CANTOPEN|SQLITE_READONLY)/.test(code)) {
         return unavailable(
           "database_permission",
           `Cannot open ${path}. It must be a readable file; while Airflow is stopped, SQLite also needs to create its -shm file in that folder.`,
@@ -89,7 +89,7 @@ export function sqliteDriver(path: string, timeoutMs: number): Driver {
       if (/^SQLITE_(NOTADB|CORRUPT)/.test(code)) {
         return unavailable("not_airflow", `${path} is not a SQLite database, or is damaged.`);
       }
-      return code.startsWith("SQLITE_BUSY")
+      return code === "SQLITE_BUSY"
         ? unavailable("database_busy", `Airflow is holding a lock on ${path}. Try again.`)
         : undefined;
     },

@@ -71,7 +71,7 @@ export async function detectLayout(connection: Connection, dialect: Dialect): Pr
   const catalog: Catalog = new Map();
   for (const row of await connection.rows(dialect.columnsOf(TABLES))) {
     const [table = "", column = "", type = ""] = row.map(String);
-    catalog.set(table, (catalog.get(table) ?? new Map()).set(column, type));
+    catalog.getOrInsert(table, new Map()).set(column, type);
   }
   const hasMapNames = catalog.get("task_instance")?.has("rendered_map_index") ?? false;
   switch (recogniseLayout(catalog)) {

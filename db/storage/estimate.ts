@@ -35,7 +35,7 @@ async function sampleRuns(db: Db, wanted: number): Promise<Sample> {
   const { first, last } = await runIdRange(db);
   const ids = spreadOver(first, last, Math.min(wanted * SAMPLE.idsPerRow, last - first + 1));
   const sample: Sample = { runs: [], groups: [], rows: 0, weight: 1 };
-  for (let tried = 0, size = BATCH.first; tried < ids.length; ) {
+  for (let tried = 0, size = BATCH.first; tried < ids.length;) {
     const batch = ids.slice(tried, tried + size);
     const runs = await db.select(
       { pk: num(dagRun.id), dagId: text(dagRun.dagId) },

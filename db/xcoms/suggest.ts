@@ -40,7 +40,7 @@ export async function findNames(
   const started = performance.now();
   const found: string[] = [];
   // Each find is excluded and the walk begun again, which turns the search for the rest into one for rare names.
-  restart: for (let beyond: number | undefined; ; ) {
+  restart: for (let beyond: number | undefined; ;) {
     const filter = { ...others, [field]: { is: [], has: typed ? [typed] : [], not: [...found] } };
     for await (const { runPks, last } of walkRuns(db, {
       filter,

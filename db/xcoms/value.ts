@@ -26,7 +26,7 @@ async function* chunksAt(db: Db, position: Position, atMost: number): AsyncGener
       from ${source.value.table} where ${source.valueAt(locatorOf(position))} limit 1`,
   );
   let first: { size: number; pushed: string } | undefined;
-  for (let received = 0; !first || received < first.size; ) {
+  for (let received = 0; !first || received < first.size;) {
     const before = received;
     const chunks = db.stream(
       {

@@ -44,7 +44,7 @@ export async function* walkRuns(db: Db, walk: Walk): AsyncGenerator<RunBatch> {
   if (walk.among) return yield* walkAmong(db, walk, walk.among, walk.firstBatch);
   const range: RunRange = { ...walk };
   let size = walk.firstBatch;
-  for (let walked = 0; ; ) {
+  for (let walked = 0; ;) {
     const runPks = await nextRuns(db, range, size);
     const handedOver = performance.now();
     yield { runPks, last: runPks.length < size };

@@ -47,7 +47,7 @@ test("each of Airflow's own examples triggers with its defaults, and opens on ev
     );
     const getJson = async (path: string) => (await fetch(url + path)).json();
     const dagIds: string[] = [];
-    for (let after = ""; after !== null; ) {
+    for (let after = ""; after !== null;) {
       const { rows, next } = await getJson(withParams("/api/dags", { dag_after: after }));
       dagIds.push(...rows.map(({ dagId }: { dagId: string }) => dagId));
       after = next;

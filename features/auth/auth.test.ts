@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { afterEach, expect, test, vi } from "vitest";
 import { Failures } from "@/rest/accounts/failures";
 import { recent, TRUSTED_MS } from "@/rest/accounts/recent";
@@ -46,7 +46,7 @@ test("a long token is spread over cookies that a browser keeps", async () => {
   await expect(cookies.write(sessionOf(9000), false)).rejects.toMatchObject({ code: "token_too_long" });
 });
 
-test("signing in never leads to another site", () => {
+test("signing in never leads to another site", async () => {
   expect(localPath("/?dag=a&run=b%2Bc")).toBe("/?dag=a&run=b%2Bc");
   const pieces = fc.constantFrom(
     "/",
@@ -62,7 +62,7 @@ test("signing in never leads to another site", () => {
     "%2f",
     "한",
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(pieces), (parts) => {
       const path = localPath(parts.join(""));
       expect(path).toMatch(/^\/[!-~]*$/);

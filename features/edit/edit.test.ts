@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import type { XcomRow } from "@/lib/airflow/models";
 import type { Engine } from "@/lib/engine";
@@ -45,13 +45,13 @@ test("stars that were already stored may stay", () => {
   expect(faithfulJson('["***", 2]', "postgres", parseJson('["***", 1]'))).toBe('["***", 2]');
 });
 
-test("any double survives", () => {
+test("any double survives", async () => {
   const property = fc.property(fc.double({ noNaN: true, noDefaultInfinity: true }), (float) => {
     const sent = faithfulJson(`[${float.toExponential()}]`, "mysql");
     expect(JSON.parse(sent)[0]).toBe(float + 0);
     expect(sent).toMatch(/[.e]/);
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });
 
 test.each([

@@ -1,4 +1,3 @@
-import { escapeRegExp } from "@/lib/text/text";
 import type { Ending } from "./ending";
 
 /** What an exception, and the line that raised it, say of a task's inputs. */
@@ -30,7 +29,7 @@ export class Clues {
     if (!text || text.length > 200 || !this.said.includes(text)) return false;
     return (
       this.quotes(text) ||
-      (text.length > 2 && new RegExp(`(?<![\\w.-])${escapeRegExp(text)}(?![\\w-]|\\.\\w)`).test(this.said))
+      (text.length > 2 && new RegExp(`(?<![\\w.-])${RegExp.escape(text)}(?![\\w-]|\\.\\w)`).test(this.said))
     );
   }
 

@@ -13,7 +13,7 @@ const PATIENCE_MS = 500;
 export async function successesBefore(source: Source, run: Run, taskId: string): Promise<Run[]> {
   const deadline = performance.now() + PATIENCE_MS;
   const found: Run[] = [];
-  for (let [before, seen]: [Due, number] = [run, 0]; seen < MAX_RUNS_BACK && found.length < SUCCESSES; ) {
+  for (let [before, seen]: [Due, number] = [run, 0]; seen < MAX_RUNS_BACK && found.length < SUCCESSES;) {
     const limit = seen === 0 ? 8 : 24;
     const { rows } = await source.runsByDue({ dagId: run.dagId, before, limit });
     const states =

@@ -129,7 +129,7 @@ describe.each([{}, { withoutFastPaths: true }])("across runs, with %j", (config)
     expect(await runIds({ where: "password != 'x'" })).toEqual([]);
     expect((await table({ where: "rwos < 100" })).slip).toEqual({ typed: "rwos", meant: "rows" });
     const seen: string[] = [];
-    for (let cursor: string | null | undefined; cursor !== null; ) {
+    for (let cursor: string | null | undefined; cursor !== null;) {
       const { rows, next } = await table({ column: "score", limit: 25, cursor });
       seen.push(...rows.map(({ runId }) => runId));
       cursor = next;

@@ -56,7 +56,7 @@ export class ValueReader {
   }
 
   async *batches(runs: Run[]): AsyncGenerator<RunValues[]> {
-    for (let done = 0; done < runs.length; ) {
+    for (let done = 0; done < runs.length;) {
       const batch = runs.slice(done, done + this.size);
       const limit = (batch.length > 1 ? AT_ONCE.xcoms : MAX_XCOMS_PER_RUN) + 1;
       const found = await this.fetch(batch, OWN, limit);

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { decodeXcomId, edgeAt, encodeXcomId, toPlace } from "@/db/xcoms/position";
 import { isAppError } from "@/lib/errors";
@@ -41,11 +41,11 @@ test.each([
   expect(() => parse(query)).toThrow(`Parameter "${name}"`);
 });
 
-test("any query is read or clearly refused", () => {
+test("any query is read or clearly refused", async () => {
   const pairs = fc.array(fc.tuple(fc.constantFrom(...Object.keys(gridQuery.shape)), fc.string()), {
     maxLength: 3,
   });
-  fc.assert(
+  await fc.assert(
     fc.property(pairs, (query) => {
       try {
         return parse(query).limit >= 1;
@@ -57,7 +57,7 @@ test("any query is read or clearly refused", () => {
   );
 });
 
-test("ids and cursors carry any name, and are safe in a URL", () => {
+test("ids and cursors carry any name, and are safe in a URL", async () => {
   const name = fc.string({ unit: "grapheme" }).filter((text) => !text.includes("\0"));
   const positions = fc.record({
     runPk: fc.nat(),
@@ -66,7 +66,7 @@ test("ids and cursors carry any name, and are safe in a URL", () => {
     key: name,
     attemptId: fc.option(fc.uuid()),
   });
-  fc.assert(
+  await fc.assert(
     fc.property(positions, fc.boolean(), (row, backward) => {
       expect(encodeXcomId(row)).toMatch(/^[\w-]+$/);
       expect(decodeXcomId(encodeXcomId(row))).toEqual(row);

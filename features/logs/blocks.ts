@@ -16,7 +16,7 @@ export interface Block {
 }
 
 export async function* blocksAfter(log: LogBytes, from: number, blockBytes: number): AsyncGenerator<Block> {
-  for (let start = from; start < log.size; ) {
+  for (let start = from; start < log.size;) {
     const end = await boundaryAfter(log, start, blockBytes);
     yield { start, end, bytes: await log.read(start, end) };
     start = end;
@@ -24,7 +24,7 @@ export async function* blocksAfter(log: LogBytes, from: number, blockBytes: numb
 }
 
 export async function* blocksBefore(log: LogBytes, from: number, blockBytes: number): AsyncGenerator<Block> {
-  for (let end = from; end > 0; ) {
+  for (let end = from; end > 0;) {
     const start = await recordStart(log, Math.max(0, end - blockBytes));
     yield { start, end, bytes: await log.read(start, end) };
     end = start;

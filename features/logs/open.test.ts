@@ -1,7 +1,7 @@
 import { appendFile, mkdir, mkdtemp, rm, symlink, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { afterAll, describe, expect, it, onTestFinished } from "vitest";
 import { loopPosition } from "@/db/runs/loop-position";
 import { parseRecords } from "@/lib/logs/parse";
@@ -71,7 +71,7 @@ describe("templates", () => {
     expect(renderLogPath(template, { ...address, ...changes })).toBe(path);
   });
 
-  it("never throws", () => {
+  it("never throws", async () => {
     const pieces = fc.constantFrom(
       "{{",
       "}}",
@@ -85,7 +85,7 @@ describe("templates", () => {
       "}",
       "/",
     );
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(pieces), (parts) => {
         expect(["string", "undefined"]).toContain(typeof renderLogPath(parts.join(""), address));
       }),

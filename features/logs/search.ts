@@ -1,7 +1,7 @@
 import type { LogBytes } from "@/lib/airflow/control";
 import type { LogLine } from "@/lib/logs/models";
 import { withoutMasks } from "@/lib/secrets/mask";
-import { escapeRegExp, stripAnsi } from "@/lib/text/text";
+import { stripAnsi } from "@/lib/text/text";
 import { pause } from "@/lib/work/pause";
 import { blocksAfter, recordStart } from "./blocks";
 import type { LogMatches } from "./models";
@@ -18,7 +18,7 @@ export async function searchLog(
   reading: Reading,
   zone = "UTC",
 ): Promise<LogMatches> {
-  const pattern = new RegExp(escapeRegExp(text), "i");
+  const pattern = new RegExp(RegExp.escape(text), "i");
   const hasTime = /\d/.test(text);
   const isMatch = (record: LogLine) => {
     if (record.offset < from) return false;
@@ -58,7 +58,7 @@ function blockTest(text: string): (bytes: Buffer) => boolean {
   const pieces = text
     .split(/["\\/=,:\s]/)
     .filter((piece) => !PART_OF_TIME.test(piece))
-    .map((piece) => new RegExp(escapeRegExp(piece), "i"));
+    .map((piece) => new RegExp(RegExp.escape(piece), "i"));
   return (bytes) => {
     const raw = stripAnsi(bytes.toString().replaceAll("\\u001b[", "\x1b["));
     return (

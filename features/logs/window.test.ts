@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import type { LogBytes } from "@/lib/airflow/control";
 import type { LogLine } from "@/lib/logs/models";
@@ -22,7 +22,7 @@ const downloaded = (...request: Parameters<typeof downloadLog>) =>
 
 async function findAll(log: LogBytes, word: string): Promise<number[]> {
   const found: number[] = [];
-  for (let from: number | null = 0; from !== null; ) {
+  for (let from: number | null = 0; from !== null;) {
     const { matches, next } = await searchLog(log, word, from, reading);
     found.push(...matches);
     from = next;
@@ -62,7 +62,7 @@ describe("54 MB in 400,000 lines", () => {
 
   it("keeps an error's traceback under a level filter", async () => {
     const errors: LogLine[] = [];
-    for (let before = log.size; before > 0; ) {
+    for (let before = log.size; before > 0;) {
       const window = await readWindow(log, { before }, { ...reading, level: "error" });
       errors.push(...window.lines);
       before = window.start;
@@ -84,16 +84,16 @@ it("pages through any log in both directions without a gap or a repeat", async (
     fc.constant("\n".repeat(400)),
   );
   await fc.assert(
-    fc.asyncProperty(fc.array(line, { maxLength: 120, size: "max" }), async (lines) => {
+    fc.property(fc.array(line, { maxLength: 120, size: "max" }), async (lines) => {
       const log = logOf(lines.join(""));
       const forwards: LogLine[] = [];
       const backwards: LogLine[] = [];
-      for (let after = 0; after < log.size; ) {
+      for (let after = 0; after < log.size;) {
         const window = await readWindow(log, { after }, reading);
         forwards.push(...window.lines);
         after = window.end;
       }
-      for (let before = log.size; before > 0; ) {
+      for (let before = log.size; before > 0;) {
         const window = await readWindow(log, { before }, reading);
         backwards.unshift(...window.lines);
         before = window.start;

@@ -70,9 +70,7 @@ function jsonNumber(text: string): string {
 export function fieldProblem(field: ParamField, value: Value | undefined): string | undefined {
   if (value === undefined) return field.required ? "This parameter is required." : undefined;
   try {
-    const { errors } = new Validator(withoutFormats(field.schema), "2020-12").validate(
-      JSON.parse(jsonText(value)),
-    );
+    const { errors } = new Validator(withoutFormats(field.schema)).validate(JSON.parse(jsonText(value)));
     const error = errors.at(-1);
     const place = error?.instanceLocation.slice(2);
     return (

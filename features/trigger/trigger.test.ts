@@ -1,5 +1,5 @@
 import { deflateSync } from "node:zlib";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { afterEach, describe, expect, it } from "vitest";
 import { readParams, readSerializedDag } from "@/db/definitions/document";
 import { Masker } from "@/lib/secrets/masker";
@@ -109,8 +109,8 @@ describe("the conf", () => {
     [`{"a":"${"x".repeat(500_000)}"}`, /over 500 KB/],
   ])("is refused with the cause %#", (text, cause) => expect(() => parseConf(text)).toThrow(cause));
 
-  it("survives being rewritten", () => {
-    fc.assert(
+  it("survives being rewritten", async () => {
+    await fc.assert(
       fc.property(fc.dictionary(fc.string(), fc.jsonValue()), (conf) => {
         const text = JSON.stringify(conf);
         expect(JSON.parse(confText(parseConf(text)))).toEqual(JSON.parse(text));

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { readAirflowAddress } from "./address";
 import { taskLink } from "./links";
@@ -43,7 +43,7 @@ test.each([
   "https://a.example/dags/%00",
 ])("does not understand %j", (text) => expect(readAirflowAddress(text)).toBeUndefined());
 
-test("reads back each link that it makes to Airflow", () => {
+test("reads back each link that it makes to Airflow", async () => {
   const id = fc.stringMatching(/^[a-z][\w.-]{0,10}\w$/);
   const tasks = fc.record({
     dagId: id,
@@ -51,7 +51,7 @@ test("reads back each link that it makes to Airflow", () => {
     taskId: id,
     mapIndex: fc.integer({ min: -1, max: 9999 }),
   });
-  fc.assert(
+  await fc.assert(
     fc.property(tasks, fc.constantFrom(2 as const, 3 as const), (one, major) => {
       const {
         dagId,

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { RETURN_KEY } from "../airflow/xcom";
 import { testValue } from "../decoding/value-test";
@@ -116,7 +116,7 @@ test.each([
   "rows < 100 rows",
 ])("%j is text", (text) => expect(readCondition(text)).toBeUndefined());
 
-test("any text is read without a fault", () => {
+test("any text is read without a fault", async () => {
   const pieces = fc.constantFrom(
     "a",
     "1",
@@ -141,7 +141,7 @@ test("any text is read without a fault", () => {
     "2026-13-45",
     " ",
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(pieces, { maxLength: 12 }), (parts) => {
       const condition = readCondition(parts.join(""));
       if (condition) expect(meets(parts.join(""))).toBeTypeOf("boolean");
@@ -150,8 +150,8 @@ test("any text is read without a fault", () => {
   );
 });
 
-test("the condition on any node of any value holds for that value", () => {
-  fc.assert(
+test("the condition on any node of any value holds for that value", async () => {
+  await fc.assert(
     fc.property(fc.jsonValue({ maxDepth: 3 }), fc.array(fc.nat(2), { maxLength: 3 }), (json, wanted) => {
       const root = parseJson(JSON.stringify(json));
       const path = wanted.slice(0, nodesOn(root, wanted).length - 1);

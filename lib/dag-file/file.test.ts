@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { canonical } from "../diff/canonical";
 import { constantOf } from "../python/constants";
@@ -75,7 +75,7 @@ test("a file with any piece cut out or doubled is read without a fault", async (
   const text = readFileSync("test/airflow/dags/planted.py", "utf8") + SOURCE;
   const place = fc.nat(text.length);
   await fc.assert(
-    fc.asyncProperty(place, place, async (from, to) => {
+    fc.property(place, place, async (from, to) => {
       const file = await readDagFile(text.slice(0, from) + text.slice(to));
       for (const taskId of ["load", "each", "bad_item"])
         expect(file.task("first", taskId)?.pulls ?? []).toBeInstanceOf(Array);
@@ -84,8 +84,8 @@ test("a file with any piece cut out or doubled is read without a fault", async (
   );
 });
 
-test("a constant is read back from its Python spelling", () => {
-  fc.assert(
+test("a constant is read back from its Python spelling", async () => {
+  await fc.assert(
     fc.property(fc.jsonValue(), (given) => {
       const value = parseJson(JSON.stringify(given));
       expect(canonical(constantOf(parseExpression(pythonLiteral(value))))).toBe(canonical(value));

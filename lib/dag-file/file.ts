@@ -8,7 +8,6 @@ import { Bindings, parametersOf } from "../python/bindings";
 import { argumentsOf, parsePythonFile, type Syntax } from "../python/syntax";
 import { rememberedFor } from "../remembered";
 import { singleton } from "../singleton";
-import { escapeRegExp } from "../text/text";
 import type { Value } from "../values/tree";
 import { isContainer, stringOf } from "../values/tree";
 import type { CodePull } from "./pulls";
@@ -47,7 +46,7 @@ export class DagFile {
   ) {
     this.names = new Bindings(file);
     const fits = (pattern: string) =>
-      new RegExp(`(^|\\.)${pattern.split(/\*+/, 4).map(escapeRegExp).join(".*")}(__\\d+)?$`);
+      new RegExp(`(^|\\.)${pattern.split(/\*+/, 4).map(RegExp.escape).join(".*")}(__\\d+)?$`);
     this.made = tasksMadeIn(file, this.names).map((task) => ({ ...task, fits: fits(task.pattern) }));
     this.byEnd = new Map(this.made.map((task) => [task.call.to, task]));
     this.lineStarts = [0, ...[...text.matchAll(/\n/g)].map(({ index }) => index + 1)];

@@ -1,14 +1,10 @@
 import { unzipSync } from "fflate";
-import { Decompress as Zstd } from "fzstd";
 import bzip from "seek-bzip";
 import xz from "xz-decompress";
 import { AppError, isAppError } from "../errors";
 import { megabytes } from "../text/format";
 import { VIEW_LIMIT } from "../values/limits";
 import { type Chunks, capped, collect } from "../values/stream";
-
-/** Four bytes of zstd can stand for 128 KB, so it is fed in sips and checked after each. */
-const ZSTD_SIP = 256;
 
 export function expandsTooFar(limit: number): AppError {
   return new AppError(
@@ -24,15 +20,6 @@ export function damagedArchive(): AppError {
     "This object is damaged, or is not compressed as its suffix says.",
     422,
   );
-}
-
-function* zstd(bytes: Uint8Array): Iterable<Uint8Array> {
-  const ready: Uint8Array[] = [];
-  const stream = new Zstd((chunk) => ready.push(chunk));
-  for (let at = 0; at < bytes.length; at += ZSTD_SIP) {
-    stream.push(bytes.subarray(at, at + ZSTD_SIP), at + ZSTD_SIP >= bytes.length);
-    yield* ready.splice(0);
-  }
 }
 
 function bzip2(bytes: Uint8Array): Uint8Array[] {
@@ -65,7 +52,6 @@ const CODECS: Record<string, (bytes: Uint8Array) => Iterable<Uint8Array> | Chunk
   ".zip": zip,
   ".xz": lzma,
   ".lzma": lzma,
-  ".zst": zstd,
 };
 
 /** For the formats that Node cannot stream. It blocks, so it belongs in the decoding process. */

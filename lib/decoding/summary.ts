@@ -8,8 +8,6 @@ import { display, quote } from "../values/display";
 import { describeFrames } from "../values/frame-preview";
 import { typeName, type Value } from "../values/tree";
 
-export type { StoredValue };
-
 export const PREVIEW_LENGTH = 200;
 const DAMAGED_LENGTH = 4096;
 

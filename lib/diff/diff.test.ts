@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { diffStored } from "../decoding/diff";
 import { frameOf } from "../values/frame";
@@ -77,7 +77,7 @@ test("shows each place where two texts differ, with invisible characters spelled
   ]);
 });
 
-test("two texts have a passage that marks something exactly when they differ", () => {
+test("two texts have a passage that marks something exactly when they differ", async () => {
   const text = fc
     .array(fc.constantFrom("a", "b", " ", "\n", "\r", "\u200b", "🚀"), { maxLength: 30 })
     .map((all) => all.join(""));
@@ -87,7 +87,7 @@ test("two texts have a passage that marks something exactly when they differ", (
     for (const { parts } of passages)
       expect(parts.some(({ kind, text }) => kind !== "same" && text.trim())).toBe(true);
   });
-  fc.assert(property, { seed: 1, numRuns: 2000 });
+  await fc.assert(property, { seed: 1, numRuns: 2000 });
 });
 
 test("counts every change of a large list, and lists the first", async () => {
@@ -97,7 +97,7 @@ test("counts every change of a large list, and lists the first", async () => {
   expect((await diff(numbers(0), numbers(1))).counts).toEqual({ added: 1, removed: 1, changed: 0 });
 });
 
-test("what an alignment leaves out is the same on both sides", () => {
+test("what an alignment leaves out is the same on both sides", async () => {
   const list = fc.array(fc.constantFrom("a", "b", "c"), { maxLength: 14 });
   const property = fc.property(list, list, (a, b) => {
     const {
@@ -108,12 +108,12 @@ test("what an alignment leaves out is the same on both sides", () => {
       items.filter((_, at) => !pairs.some((pair) => pair[side] === at));
     expect([gaveUp, rest(a, 0)]).toEqual([false, rest(b, 1)]);
   });
-  fc.assert(property, { seed: 1, numRuns: 2000 });
+  await fc.assert(property, { seed: 1, numRuns: 2000 });
 });
 
 test("two values have no changes exactly when they are equal", async () => {
   const value = fc.jsonValue({ maxDepth: 3 }).map((json) => JSON.stringify(json));
-  const property = fc.asyncProperty(value, value, async (a, b) => {
+  const property = fc.property(value, value, async (a, b) => {
     expect((await diff(a, a)).changes).toEqual([]);
     if ((await diff(a, b)).changes.length === 0) expect(JSON.parse(a)).toEqual(JSON.parse(b));
   });

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { readExceptions, TRACEBACK } from "./exception";
 import { formatTraceback } from "./traceback";
@@ -41,7 +41,7 @@ test("a group of exceptions is read through its margin", () => {
   ]);
 });
 
-test("what Airflow 3 stores is read back from its spelling", () => {
+test("what Airflow 3 stores is read back from its spelling", async () => {
   const word = fc.stringMatching(/^[A-Z]\w{0,9}$/);
   const raised = fc.record({
     type: word,
@@ -49,7 +49,7 @@ test("what Airflow 3 stores is read back from its spelling", () => {
     line: fc.nat(),
     name: word,
   });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(raised, { minLength: 1, maxLength: 3 }), (chain) => {
       const detail = chain.map(({ type, message, line, name }) => ({
         exc_type: type,

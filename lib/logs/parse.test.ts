@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { type Fold, foldLines, isFold } from "@/features/logs/folds";
 import { parseRecords } from "./parse";
@@ -58,7 +58,7 @@ describe("records", () => {
     expect(record?.message).toContain('  File "a.py", line 7, in f\n    return 1 / n\nE');
   });
 
-  it("reads any bytes and any JSON", () => {
+  it("reads any bytes and any JSON", async () => {
     const entry = fc.dictionary(
       fc.constantFrom("event", "level", "timestamp", "error_detail", "x"),
       fc.jsonValue(),
@@ -67,7 +67,7 @@ describe("records", () => {
       fc.uint8Array().map((bytes) => Buffer.from(bytes)),
       entry.map((value) => Buffer.from(`${JSON.stringify(value)}\n`)),
     );
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(line), (lines) => {
         const offsets = parseRecords(Buffer.concat(lines)).map(({ offset }) => offset);
         expect(offsets).toEqual([...new Set(offsets)].sort((a, b) => a - b));

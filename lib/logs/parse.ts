@@ -28,7 +28,7 @@ export function startsRecord(head: string): boolean {
 export function parseRecords(bytes: Buffer, base = 0): LogLine[] {
   const records: LogLine[] = [];
   let open: LogLine | undefined;
-  for (let start = 0; start < bytes.length; ) {
+  for (let start = 0; start < bytes.length;) {
     const newline = bytes.indexOf(NEWLINE, start);
     const end = newline < 0 ? bytes.length : newline;
     const text = bytes.toString("utf8", start, bytes[end - 1] === 0x0d ? end - 1 : end);

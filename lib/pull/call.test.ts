@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { callOf, fieldsOf, pullQuery } from "@/features/pull/request";
 import type { PullCall } from "../airflow/pull-call";
@@ -75,8 +75,8 @@ const fromFields = (fields: Record<string, string | string[]>) =>
     -1,
   );
 
-test("a call survives being written as text, in a template, and as fields", () => {
-  fc.assert(
+test("a call survives being written as text, in a template, and as fields", async () => {
+  await fc.assert(
     fc.property(calls, (call) => {
       expect(parsePullCall(callText(call))).toEqual(call);
       expect(findPullCalls(`{{ ${callText(call)} }} `.repeat(2)).map((read) => read.call)).toEqual([
@@ -89,12 +89,12 @@ test("a call survives being written as text, in a template, and as fields", () =
   );
 });
 
-test("subscripts survive being written as text", () => {
+test("subscripts survive being written as text", async () => {
   const steps = fc.array(fc.oneof(fc.string(), fc.integer({ min: -99_999, max: 99_999 })), {
     minLength: 1,
     maxLength: 4,
   });
-  fc.assert(
+  await fc.assert(
     fc.property(calls, steps, (call, subscripts) => {
       expect(parsePullCall(callText({ ...call, subscripts }))).toEqual({ ...call, subscripts });
     }),
@@ -102,7 +102,7 @@ test("subscripts survive being written as text", () => {
   );
 });
 
-test("any text is a call or a refusal", () => {
+test("any text is a call or a refusal", async () => {
   const piece = fc.constantFrom(
     ..."'\"‘’“”()[]{},=\\#\n -1a",
     "key",
@@ -111,7 +111,7 @@ test("any text is a call or a refusal", () => {
     "range(",
     "xcom_pull(",
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(piece, { maxLength: 30 }), (pieces) => {
       try {
         const call = parsePullCall(`xcom_pull(${pieces.join("")})`);

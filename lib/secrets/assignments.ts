@@ -221,7 +221,7 @@ const QUOTED_START = /(?<=(\\{0,15}["'])([^"'\\\n=]{1,120}))/y;
 function mentionsIn(text: string, { names }: Masker): Mention[] {
   // Not a generator: the minifier would inline it, and V8 is slow to make one for each string.
   const mentions: Mention[] = [];
-  for (let found = matchAt(names.fragments, text, 0); found; ) {
+  for (let found = matchAt(names.fragments, text, 0); found;) {
     const end = found.index + (matchAt(NAME_REST, text, found.index)?.[0].length ?? 0);
     const head = matchAt(NAME_START, text, found.index)?.[1];
     const closing = matchAt(CLOSING_QUOTE, text, end)?.[0];

@@ -55,7 +55,7 @@ export class JsonMasker implements Streamed {
   push(piece: string, last: boolean): string {
     this.text += piece;
     let output = "";
-    for (let busy = true; busy; ) {
+    for (let busy = true; busy;) {
       if (this.dropping) this.drop(this.dropping);
       if (this.longString) output += this.continueString(this.longString, last);
       if (this.dropping || this.longString || !(last || this.text.length >= this.wanted)) break;

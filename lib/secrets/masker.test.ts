@@ -1,5 +1,5 @@
 import { gzipSync } from "node:zlib";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { MAX_LINE_BYTES } from "@/features/logs/blocks";
 import { memoryBytes } from "@/features/logs/bytes";
@@ -40,17 +40,17 @@ const { holder } = fc.letrec((tie) => ({
 }));
 
 describe("a stream", () => {
-  test("hides the same as the tree", () => {
+  test("hides the same as the tree", async () => {
     const check = fc.property(holder, fc.integer({ min: 1, max: 40 }), (value, size) => {
       const text = JSON.stringify(value, null, size % 3);
       expect(streamed(text, size)).not.toContain(SECRET);
       expect(parseJson(streamed(text, size))).toEqual(maskValue(parseJson(text), new Masker([])));
     });
-    fc.assert(check, SEEDED);
+    await fc.assert(check, SEEDED);
   });
 
-  test("hides the same wherever a long text is split", () => {
-    const text = JSON.stringify(fc.sample(holder, { seed: 3, numRuns: 4000 }), null, 1);
+  test("hides the same wherever a long text is split", async () => {
+    const text = JSON.stringify(await fc.sample(holder, { seed: 3, numRuns: 4000 }), null, 1);
     const whole = streamed(text, text.length);
     expect(text.length).toBeGreaterThan(500_000);
     expect(whole.indexOf(SECRET)).toBe(-1);
@@ -86,7 +86,7 @@ describe("a stream", () => {
   });
 });
 
-test("a secret stays hidden wherever a long value is cut", () => {
+test("a secret stays hidden wherever a long value is cut", async () => {
   // A name after its value is not there to be read, and under a doubtful name a secret's start is a plain word.
   const check = fc.property(holder, (value) => {
     const bytes = Buffer.from(JSON.stringify(value));
@@ -100,7 +100,7 @@ test("a secret stays hidden wherever a long value is cut", () => {
       expect(preview).not.toContain(SECRET.slice(0, 5));
     }
   });
-  fc.assert(check, { ...SEEDED, numRuns: 100 });
+  await fc.assert(check, { ...SEEDED, numRuns: 100 });
 });
 
 test("a preview hides a value whose name may be in the part that was not read", () => {
@@ -111,7 +111,7 @@ test("a preview hides a value whose name may be in the part that was not read", 
   expect(start('{"value": [{"id": "a1b2c3"}, ')).toContain("a1b2c3");
 });
 
-test("text and tree agree on any jumble of names and signs", () => {
+test("text and tree agree on any jumble of names and signs", async () => {
   const pieces = fc.constantFrom(
     ...`password token name value --token a1b2c3d4 = : , ; ( ) [ ] { } ' " \\ < > @ ://`.split(" "),
     " ",
@@ -121,7 +121,7 @@ test("text and tree agree on any jumble of names and signs", () => {
     const json = JSON.stringify([parts.join(""), { [parts.slice(0, 2).join("")]: parts.slice(2) }]);
     expect(parseJson(streamed(json, 7))).toEqual(maskValue(parseJson(json), new Masker([])));
   });
-  fc.assert(check, { ...SEEDED, numRuns: 3000 });
+  await fc.assert(check, { ...SEEDED, numRuns: 3000 });
 });
 
 test.each([

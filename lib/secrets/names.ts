@@ -1,4 +1,3 @@
-import { escapeRegExp } from "../text/text";
 import { ACCOUNT_PARTS, ATTRIBUTES, wordSet, wordsOf } from "./words";
 
 /**
@@ -93,7 +92,7 @@ export class Names {
 
   constructor(extraNames: readonly string[]) {
     const extra = extraNames.map(wordsOf).filter((words) => words.length > 0);
-    const firstWords = extra.map(([first = ""]) => escapeRegExp(first));
+    const firstWords = extra.map(([first = ""]) => RegExp.escape(first));
     this.fragments = new RegExp([anyOf(NAME_FRAGMENTS), ...firstWords].join("|"), "gi");
     const spelled = `(?:${extra.map((words) => words.join("_?")).join("|")})`;
     // At the start or the end of a word: `pin` is in `cardpin`, but not in `shipping`.

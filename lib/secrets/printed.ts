@@ -111,7 +111,7 @@ const TYPE_OF_CONTAINER = /^(dict|list|set|frozenset|tuple|OrderedDict|array)$/;
 /** The strings, numbers and words of a compound, each with its key if it has one. */
 function* leavesOf(compound: string): Generator<{ leaf: string; key: string; isKey: boolean }> {
   let key = "";
-  for (let at = matchAt(LEAF_START, compound, 0)?.index; at !== undefined; ) {
+  for (let at = matchAt(LEAF_START, compound, 0)?.index; at !== undefined;) {
     const word = matchAt(BARE_LEAF, compound, at)?.[0] ?? "";
     const quoted = /^[bruf]?\\*$/.test(word) ? printedAt(compound, at) : undefined;
     const leaf = quoted?.kind === "string" ? contentOf(compound, quoted) : word;

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { runJob } from "../decoding/run-job";
 import { summarizeValue } from "../decoding/summary";
@@ -31,7 +31,7 @@ async function opened(bytes: Uint8Array): Promise<Decoded> {
 }
 
 describe("JSON", () => {
-  test("agrees with JSON.parse on what is valid and what it means", () => {
+  test("agrees with JSON.parse on what is valid and what it means", async () => {
     const edited = fc.tuple(fc.json(), fc.nat(), fc.constantFrom("", ...'"\\,:[]{}0-.e \n'));
     const check = fc.property(edited, ([json, at, insert]) => {
       const text = json.slice(0, at % json.length) + insert + json.slice(at % json.length);
@@ -43,14 +43,14 @@ describe("JSON", () => {
       }
       expect(JSON.parse(jsonText(parseJson(text)))).toEqual(expected);
     });
-    fc.assert(check, { ...SEEDED, numRuns: 3000 });
+    await fc.assert(check, { ...SEEDED, numRuns: 3000 });
   });
 
-  test("every start of a document can be read", () => {
+  test("every start of a document can be read", async () => {
     const check = fc.property(fc.json(), fc.nat(), (text, at) => {
       expect(display(parseJson(text.slice(0, at % text.length), { partial: true }))).toContain("…");
     });
-    fc.assert(check, SEEDED);
+    await fc.assert(check, SEEDED);
   });
 
   test("deep nesting ends in the raw text with a note", async () => {
@@ -64,7 +64,7 @@ describe("pickles", () => {
   const pickles = RECORDED.filter(({ kind }) => kind !== "json").map(({ bytes }) => bytes);
   const pickle = (body: string) => Buffer.from(`\x80\x04${body}.`, "latin1");
 
-  test("damage gives a value or a DecodeError", () => {
+  test("damage gives a value or a DecodeError", async () => {
     const check = fc.property(damage(pickles), (bytes) => {
       try {
         display(decodeValue({ bytes }));
@@ -72,15 +72,15 @@ describe("pickles", () => {
         expect(error).toBeInstanceOf(DecodeError);
       }
     });
-    fc.assert(check, { ...SEEDED, numRuns: 4000 });
+    await fc.assert(check, { ...SEEDED, numRuns: 4000 });
   });
 
-  test("every start of a pickle has a preview", () => {
+  test("every start of a pickle has a preview", async () => {
     const check = fc.property(fc.constantFrom(...pickles), fc.nat(), (bytes, at) => {
       const start = bytes.subarray(0, 1 + (at % (bytes.length - 1)));
       expect(summarizeValue({ bytes: start, tail: bytes.subarray(-256) }, "k", []).type).not.toBe("unknown");
     });
-    fc.assert(check, { ...SEEDED, numRuns: 2000 });
+    await fc.assert(check, { ...SEEDED, numRuns: 2000 });
   });
 
   test("a list that holds itself is marked", () => {
@@ -105,7 +105,7 @@ describe("pickles", () => {
 test("damaged Parquet gives a frame, a note or a refusal", async () => {
   const frame = RECORDED.find(({ expected }) => expected[0] === "DataFrame");
   const envelope = JSON.parse(String(frame?.bytes));
-  const check = fc.asyncProperty(damage([Buffer.from(envelope.__data__, "hex")]), async (parquet) => {
+  const check = fc.property(damage([Buffer.from(envelope.__data__, "hex")]), async (parquet) => {
     const bytes = Buffer.from(JSON.stringify({ ...envelope, __data__: parquet.toString("hex") }));
     expect(summarizeValue({ bytes }, "k", []).type).toMatch(/DataFrame|dict/);
     const outcome = await opened(bytes).then(({ value }) => display(value, { limit: 12 }), String);

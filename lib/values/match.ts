@@ -1,8 +1,6 @@
-import { escapeRegExp } from "../text/text";
-
 /** Matches a text literally, in any case and any script. */
 export function literalPattern(needle: string): RegExp {
-  return new RegExp(escapeRegExp(needle), "iu");
+  return new RegExp(RegExp.escape(needle), "iu");
 }
 
 export interface Excerpt {

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { parseJson } from "./json";
 import { literalPattern } from "./match";
@@ -11,7 +11,7 @@ const allPaths = (value: Value, path: Path = []): Path[] => [
   ...(isContainer(value) ? value.items.flatMap((item, at) => allPaths(item, [...path, at])) : []),
 ];
 
-test("an open outline lists every node once, and each has a link that leads back to it", () => {
+test("an open outline lists every node once, and each has a link that leads back to it", async () => {
   const check = fc.property(fc.json({ maxDepth: 4, depthSize: "large" }), (text) => {
     const root = parseJson(text);
     const outline = new Outline(root, Infinity);
@@ -23,7 +23,7 @@ test("an open outline lists every node once, and each has a link that leads back
       expect(fromPointer(root, toPointer(root, path))).toEqual(path);
     }
   });
-  fc.assert(check, { seed: 1 });
+  await fc.assert(check, { seed: 1 });
 });
 
 test("folds open one record of a long list", () => {

@@ -43,7 +43,7 @@ export class Outline {
   row(number: number): OutlineRow {
     const path: number[] = [];
     let [value, parent, folds]: [Value, Container | null, Folds | undefined] = [this.root, null, this.folds];
-    for (let left = number; left > 0 && isContainer(value); ) {
+    for (let left = number; left > 0 && isContainer(value);) {
       const starts = this.starts(value, path.length, folds);
       const index = lastAtOrBelow(starts, left);
       left -= starts[index] ?? 0;

@@ -35,9 +35,7 @@ export async function* capped(chunks: Chunks, limit: number, error = tooLarge): 
 }
 
 export async function collect(chunks: Chunks): Promise<Buffer> {
-  const parts: Uint8Array[] = [];
-  for await (const chunk of chunks) parts.push(chunk);
-  return Buffer.concat(parts);
+  return Buffer.concat(await Array.fromAsync(chunks));
 }
 
 export interface Peeked {

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { compare } from "../text/compare";
 import { parseJson } from "./json";
@@ -77,7 +77,7 @@ test.each([
   expect(order.map((row) => ascending.toReversed()[row])).toEqual(ascending);
 });
 
-test("decimal numbers of any length and spelling compare as their values do", () => {
+test("decimal numbers of any length and spelling compare as their values do", async () => {
   const near = fc.bigInt({ min: -3n, max: 3n }).map((offset) => 10n ** 25n + offset);
   const digits = fc.oneof(
     fc.bigInt(),
@@ -88,5 +88,5 @@ test("decimal numbers of any length and spelling compare as their values do", ()
     const [first, second] = [magnitudeOf(`${a}e${power}`), magnitudeOf(`${b}.00E${power}`)];
     expect(first && second && compareMagnitudes(first, second)).toBe(compare(a, b));
   });
-  fc.assert(property, { seed: 1, numRuns: 2000 });
+  await fc.assert(property, { seed: 1, numRuns: 2000 });
 });

@@ -7,10 +7,7 @@ function visitor(gate: Gate, entered: string[]) {
   return (name: string, effort = 0, size = 1) => {
     const client = new AbortController();
     addEffort(client.signal, effort);
-    let finish = () => {};
-    const work = new Promise<void>((resolve) => {
-      finish = resolve;
-    });
+    const { promise: work, resolve: finish } = Promise.withResolvers<void>();
     const done = gate
       .run({ signal: client.signal, size }, () => {
         entered.push(name);

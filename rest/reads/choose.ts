@@ -86,7 +86,7 @@ async function upTo(calls: Calls, latest: string, choice: XcomChoice): Promise<C
     if (choice.order === "newest" && count >= choice.limit && !dates.has(run.logicalDate)) break;
     if (++looked > MAX_EARLIER_RUNS) throw tooMany(`${MAX_EARLIER_RUNS} earlier runs`);
     const chosen = await inRun(calls, run, choice);
-    dates.set(run.logicalDate, [...(dates.get(run.logicalDate) ?? []), ...chosen]);
+    dates.getOrInsert(run.logicalDate, []).push(...chosen);
     count += chosen.length;
   }
   return [...dates.values()];

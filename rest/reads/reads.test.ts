@@ -1,16 +1,16 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { inGroups } from "@/lib/groups";
 import type { Listing } from "./calls";
 import { ValueCutter, valueOffset } from "./value-member";
 import { walk } from "./walk";
 
-test("any value is cut out of an answer with every character, however that is spaced and split", () => {
+test("any value is cut out of an answer with every character, however that is spaced and split", async () => {
   const answers = fc.record({
     key: fc.oneof(fc.string({ unit: "grapheme" }), fc.constant('","value":')),
     value: fc.jsonValue(),
   });
-  fc.assert(
+  await fc.assert(
     fc.property(
       answers,
       fc.constantFrom(0, 2),
@@ -44,7 +44,7 @@ const changes = fc.array(fc.record({ added: fc.nat(30), removed: fc.nat(2) }));
 
 test("a walk meets each item once, while newer ones come and go and whatever Airflow's page size", async () => {
   await fc.assert(
-    fc.asyncProperty(
+    fc.property(
       fc.nat(400),
       fc.constantFrom(3, 7, 100),
       changes,

@@ -4,20 +4,19 @@ import path from "node:path";
 import { ROOT, run } from "../support/servers/process";
 
 const INSTALLS = path.join(ROOT, ".airflow");
-const TOOLS = ["uv==0.14.0", "ruff==0.17.8"];
-/** The newest Python that Airflow 2.7 runs on. */
-const PYTHON = "3.11";
+const TOOLS = ["uv==0.14.1", "ruff==0.17.8"];
 
 /**
  * Airflow's own version ranges go stale: 3.1.8 does not start with SQLAlchemy 2.1. Taking every
- * dependency as it was soon after the release pins them all at once.
+ * dependency as it was soon after the release pins them all at once. No Airflow runs on Python 3.15 yet, and the
+ * older ones share the newest Python that 2.7 runs on.
  */
 const RELEASES = {
-  "2.7.3": { asOf: "2023-11-10", extra: [] },
-  "2.11.2": { asOf: "2026-03-25", extra: ["pandas<3"] },
-  "3.1.8": { asOf: "2026-03-20", extra: ["pandas<3", "sqlalchemy<2.1"] },
-  "3.3.2": { asOf: "2026-10-15", extra: ["psycopg[binary]"] },
-  "3.4.1": { asOf: "2027-01-01", extra: ["psycopg[binary]"] },
+  "2.7.3": { python: "3.11", asOf: "2023-11-10", extra: [] },
+  "2.11.2": { python: "3.11", asOf: "2026-03-25", extra: ["pandas<3"] },
+  "3.1.8": { python: "3.11", asOf: "2026-03-20", extra: ["pandas<3", "sqlalchemy<2.1"] },
+  "3.3.2": { python: "3.11", asOf: "2026-10-15", extra: ["psycopg[binary]"] },
+  "3.4.1": { python: "3.14", asOf: "2027-01-01", extra: ["psycopg[binary]"] },
 };
 const DRIVERS = ["psycopg2-binary", "asyncpg", "pymysql", "aiomysql"];
 
@@ -59,13 +58,13 @@ export async function installAirflow(version: AirflowVersion, fab = false): Prom
   const providers = fab && !isAirflow2(version) ? ["apache-airflow-providers-fab"] : [];
   const name = providers.length > 0 ? `${version}-fab` : version;
   const venv = path.join(INSTALLS, name);
-  const { asOf, extra } = RELEASES[version];
+  const { python, asOf, extra } = RELEASES[version];
   const packages = [`apache-airflow==${version}`, "pandas", "pyarrow", ...DRIVERS, ...extra, ...providers];
   const request = [`--exclude-newer=${asOf}`, ...packages];
-  await installOnce(venv, request, async () => {
+  await installOnce(venv, [python, ...request], async () => {
     console.error(`Installing Airflow ${version} into .airflow/${name}`);
     const uv = await pythonTool("uv");
-    await run(uv, ["venv", "--quiet", "--clear", "--python", PYTHON, venv]);
+    await run(uv, ["venv", "--quiet", "--clear", "--python", python, venv]);
     await run(uv, ["pip", "install", "--quiet", "--python", venv, ...request]);
   });
   return venv;

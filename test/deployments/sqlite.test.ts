@@ -1,8 +1,8 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { DatabaseSync } from "node:sqlite";
 import { setTimeout as sleep } from "node:timers/promises";
 import { sql } from "drizzle-orm";
-import Database from "libsql";
 import { expect, onTestFinished, test } from "vitest";
 import { configure } from "../support/context";
 import { openFixture } from "../support/fixtures";
@@ -19,7 +19,7 @@ const endless = sql`(with recursive n(i) as (select 1 union all select i + 1 fro
 const write = (statement: string) =>
   run(process.execPath, [
     "-e",
-    "new (require('libsql'))(process.argv[1]).exec('pragma busy_timeout = 5000;' + process.argv[2])",
+    "new (require('node:sqlite').DatabaseSync)(process.argv[1]).exec('pragma busy_timeout = 5000;' + process.argv[2])",
     file(),
     statement,
   ]);
@@ -60,7 +60,7 @@ test("ends a query at the time limit", async () => {
 test("names a lock, and does not advise filtering", async () => {
   const { databaseUrl, folder, close } = await openFixture("3.4-sqlite");
   onTestFinished(close);
-  const other = new Database(join(folder, "airflow.db"));
+  const other = new DatabaseSync(join(folder, "airflow.db"));
   other.exec("pragma journal_mode = delete; begin exclusive");
   onTestFinished(() => void other.exec("rollback"));
   expect((await failureOf({ databaseUrl, queryTimeoutMs: 3000 })).code).toBe("database_busy");
@@ -69,7 +69,7 @@ test("names a lock, and does not advise filtering", async () => {
 test("names the cause when the file is missing or is something else", async () => {
   const at = (name: string) => join(fixture().folder, name);
   writeFileSync(at("notes.txt"), "These are not the pages of a database.".repeat(20));
-  new Database(at("other #.db")).exec("create table other (id)");
+  new DatabaseSync(at("other #.db")).exec("create table other (id)");
   const codes = [];
   for (const name of ["missing.db", "notes.txt", "other #.db"])
     codes.push((await failureOf({ databaseUrl: `sqlite:///${at(name)}` })).code);

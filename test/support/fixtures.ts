@@ -2,8 +2,8 @@ import { existsSync, readFileSync } from "node:fs";
 import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { DatabaseSync } from "node:sqlite";
 import { gunzipSync } from "node:zlib";
-import Database from "libsql";
 import { createConnection } from "mysql2/promise";
 import postgres from "postgres";
 import type { ServerAddress } from "@/db/database-url";
@@ -28,7 +28,7 @@ const unzipped = (name: string, file: string) => gunzipSync(readFileSync(fixture
 /** Runs statements on a test's own database. */
 export async function execute(url: string, statements: string): Promise<void> {
   if (url.startsWith("sqlite")) {
-    const database = new Database(url.slice("sqlite:///".length));
+    const database = new DatabaseSync(url.slice("sqlite:///".length));
     database.exec(statements);
     database.close();
   } else if (url.startsWith("mysql")) {

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import Database from "libsql";
+import { DatabaseSync } from "node:sqlite";
 import { RECORDED } from "@/lib/values/fixtures/recorded";
 import { VIEW_LIMIT } from "@/lib/values/limits";
 import { fixturePath, openFixture } from "../support/fixtures";
@@ -49,11 +49,11 @@ export async function startWithValues() {
   ]);
   const object = unpacked.split("\n").find((path) => path.endsWith(".gz"));
 
-  const database = new Database(join(fixture.folder, "airflow.db"));
+  const database = new DatabaseSync(join(fixture.folder, "airflow.db"));
   const insert = database.prepare(`
     insert into xcom (dag_run_id, task_id, map_index, key, dag_id, run_id, value, timestamp)
     select dag_run_id, task_id, map_index, ?, dag_id, run_id, cast(? as blob), timestamp from xcom where key = 'zero' limit 1`);
-  for (const entry of Object.entries(added(`file://${fixture.folder}/${object}`))) insert.run(entry);
+  for (const entry of Object.entries(added(`file://${fixture.folder}/${object}`))) insert.run(...entry);
   database.close();
 
   const store = join(fixture.folder, "xcom-store");

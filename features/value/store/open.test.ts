@@ -81,13 +81,13 @@ test("archives that expand hugely are stopped", async () => {
 
   // A zstd header, then blocks that each repeat one byte 128 KB times.
   const zstd = Buffer.from(`28b52ffd0038${"02001020".repeat(100_000)}`, "hex");
-  await expect(loadText(put("bomb.zst", zstd), base)).rejects.toThrow(/expands/);
-
   const member = gzipSync(new Uint8Array(EXPANSION_LIMIT / 128));
-  const reference = put("bomb.gz", Buffer.concat(Array.from({ length: 129 }, () => member)));
-  const open = await openObject(locateInStore(reference, base) as StoredObject);
-  const drain = async () => {
-    for await (const _ of open());
-  };
-  await expect(drain()).rejects.toThrow(/expands/);
+  const gzip = Buffer.concat(Array.from({ length: 129 }, () => member));
+  for (const reference of [put("bomb.zst", zstd), put("bomb.gz", gzip)]) {
+    const open = await openObject(locateInStore(reference, base) as StoredObject);
+    const drain = async () => {
+      for await (const _ of open());
+    };
+    await expect(drain()).rejects.toThrow(/expands/);
+  }
 });

@@ -1,5 +1,5 @@
 import { pipeline, Readable } from "node:stream";
-import { createGunzip } from "node:zlib";
+import { createGunzip, createZstdDecompress } from "node:zlib";
 import { damagedArchive, expandsTooFar } from "@/lib/decoding/decompress";
 import { runJob } from "@/lib/decoding/run-job";
 import { AppError, isAppError } from "@/lib/errors";
@@ -13,6 +13,7 @@ import { locateInStore, type StoredObject } from "./reference";
 
 const MAX_REFERENCE_BYTES = 4096;
 const COMPRESSED = /\.(gz|bz2|zip|xz|lzma|zst|lz4|sz|snappy)$/;
+const STREAMED = { ".gz": createGunzip, ".zst": createZstdDecompress };
 
 /** The object that an XCom's stored bytes refer to, if it is one in the store. */
 export async function findObject(open: OpenValue, store: string | undefined): Promise<StoredObject | null> {
@@ -34,10 +35,10 @@ function readObject(object: StoredObject): Chunks {
   throw new AppError("unsupported_store", message, 422);
 }
 
-async function* gunzip(chunks: Chunks): Chunks {
+async function* expand(chunks: Chunks, suffix: keyof typeof STREAMED): Chunks {
   try {
     // A failure on either side surfaces in the loop over the result.
-    const expanded = pipeline(Readable.from(chunks), createGunzip({ chunkSize: 64 * 1024 }), () => {});
+    const expanded = pipeline(Readable.from(chunks), STREAMED[suffix]({ chunkSize: 64 * 1024 }), () => {});
     yield* capped(expanded, EXPANSION_LIMIT, expandsTooFar);
   } catch (error) {
     throw isAppError(error) ? error : damagedArchive();
@@ -48,7 +49,7 @@ async function* gunzip(chunks: Chunks): Chunks {
 export async function openObject(object: StoredObject, signal?: AbortSignal): Promise<OpenValue> {
   const [suffix] = COMPRESSED.exec(object.segments.at(-1) ?? "") ?? [];
   if (!suffix) return () => readObject(object);
-  if (suffix === ".gz") return () => gunzip(readObject(object));
+  if (suffix === ".gz" || suffix === ".zst") return () => expand(readObject(object), suffix);
   const load = () => capped(readObject(object), VIEW_LIMIT, expandsTooFar);
   const bytes = await runJob(signal, "decompress", load, suffix);
   return () => chunksOf(bytes);

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { mkdir, readdir, readFile, realpath, rm, writeFile } from "node:fs/promises";
 import path from "node:path";
+import { DatabaseSync } from "node:sqlite";
 import { gzipSync } from "node:zlib";
-import Database from "libsql";
 import { fixturePath } from "@/test/support/fixtures";
 import { ROOT, run } from "@/test/support/servers/process";
 import type { AirflowHome } from "../home";
@@ -44,7 +44,7 @@ async function databaseFile(airflow: AirflowHome, scrub: Scrub): Promise<[name: 
   if (airflow.engine !== "sqlite") return ["metadata.sql.gz", Buffer.from(sql)];
   // Rebuilt from text, because a path cannot change length inside the binary file.
   const file = path.join(airflow.home, "scrubbed.db");
-  const database = new Database(file);
+  const database = new DatabaseSync(file);
   database.exec(`PRAGMA foreign_keys = OFF; ${sql}`);
   database.close();
   return ["airflow.db.gz", await readFile(file)];
