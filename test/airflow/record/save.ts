@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { mkdir, readdir, readFile, realpath, rm, writeFile } from "node:fs/promises";
+import { mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import path from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { gzipSync } from "node:zlib";
@@ -13,7 +13,9 @@ export type Scrub = (text: string) => string;
 
 /** Rewrites the recording machine's paths to those of Airflow's container image. */
 export async function scrubber({ home, venv, databaseUrl, password }: AirflowHome): Promise<Scrub> {
-  const python = path.resolve(await realpath(path.join(venv, "bin/python")), "../..");
+  const python = (
+    await run(path.join(venv, "bin/python"), ["-c", "import sys; print(sys.base_prefix)"])
+  ).trim();
   const secrets = [password, new URL(databaseUrl).password].filter(Boolean);
   return (text) => {
     if (secrets.some((secret) => text.includes(secret))) throw new Error("A password reached the recording.");
