@@ -32,6 +32,8 @@ async function greet({ config, signIn }: Setup, assembly: Assembly, url: string)
 export async function serve(settings: Setup): Promise<void> {
   // On a machine with much memory, V8 would let garbage reach four times the live heap before collecting it.
   setFlagsFromString("--heap-growing-percent=50");
+  // A value that is kept holds on to the whole pool it was cut from, and Node's is 64 KB.
+  Buffer.poolSize = 8 * 1024;
   const server = await startServer(settings);
   const folder = await ownFolder(settings);
   const [open, assembly] = await openData(settings, folder, server.loadApp);
