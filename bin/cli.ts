@@ -16,6 +16,12 @@ const args = process.argv.slice(2);
 const name = firstWord(args)?.toLowerCase();
 
 async function main(): Promise<number | undefined> {
+  // npm only warns of an older Node.
+  if (Number.parseInt(process.versions.node, 10) < Number(manifest.engines.node.slice(">=".length)))
+    throw new AppError(
+      "bad_command",
+      `XCom Browser needs Node ${manifest.engines.node}, and this is ${process.version}. Install a newer one.`,
+    );
   const entry = name !== undefined && Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined;
   if (name !== undefined && !entry) throw noSuchCommand(name);
   const command = (await entry?.load())?.command;

@@ -25,6 +25,13 @@ async function statusWith(url: string, headers: Record<string, string>) {
   return response.resume().statusCode;
 }
 
+test("an older Node is told which one is needed", async () => {
+  const older = "Object.defineProperty(process.versions,'node',{value:'20.19.0'})";
+  const { code, output } = await runCommand([], { NODE_OPTIONS: `--import=data:text/javascript,${older}` });
+  expect(output).toContain("needs Node >=26");
+  expect(code).toBe(1);
+});
+
 test("refuses a foreign Host or Origin on every kind of route", async ({ airflow3 }) => {
   for (const path of ["/", "/api/xcoms", "/icon.svg"]) {
     const url = airflow3.url + path;

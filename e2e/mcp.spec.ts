@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
@@ -73,4 +74,22 @@ test("every tool only reads, none reveals, and long answers say how to go on", a
   expect([start.length < 8200, start.split("\n")[0]]).toEqual([true, expect.stringContaining("offset=8000")]);
   expect(next.split("\n")[0]).toContain("offset=16000");
   await client.close();
+});
+
+test("a client that closes its side at once still gets its answer", ({ airflow3 }) => {
+  const clientInfo = { name: "test", version: "1" };
+  const input = [
+    { id: 1, method: "initialize", params: { protocolVersion: "2025-06-18", capabilities: {}, clientInfo } },
+    { id: 2, method: "tools/call", params: { name: "explain_failure", arguments: { dag: "dag_xcom" } } },
+  ]
+    .map((message) => `${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`)
+    .join("");
+  const command = [join(ROOT, "dist", "cli.js"), "mcp", "--database-url", airflow3.fixture.databaseUrl];
+  expect(
+    execFileSync(process.execPath, command, {
+      input,
+      env: { ...process.env, ...NO_CLOUD },
+      encoding: "utf8",
+    }),
+  ).toContain("`ringkas` failed.");
 });

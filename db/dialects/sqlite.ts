@@ -3,11 +3,9 @@ import { anyOf } from "../fields";
 import { type Dialect, equalTo, likePattern, MEGABYTE, oneChunk, skipScan, type ValueCodec } from "./dialect";
 
 const codec: ValueCodec = {
-  // A JSON column has numeric affinity, and SQLite prints a REAL with 15 digits; try 15, 16 and 17 as Python does.
-  bytes: (value) => sql`cast(case
-    when typeof(${value}) <> 'real' or cast(cast(${value} as text) as real) = ${value} then ${value}
-    when cast(printf('%!.16g', ${value}) as real) = ${value} then printf('%!.16g', ${value})
-    else printf('%!.17g', ${value}) end as blob)`,
+  // A JSON column has numeric affinity, and SQLite prints a REAL with other digits than Python wrote.
+  bytes: (value) =>
+    sql`cast(case when typeof(${value}) = 'real' then python_float(${value}) else ${value} end as blob)`,
   storedSize: (value) => sql`octet_length(${value})`,
   storedSizeIsExact: true,
   previewLimit: MEGABYTE,

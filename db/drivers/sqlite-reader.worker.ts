@@ -1,6 +1,7 @@
 /** A child process, because only killing one can stop SQLite in the middle of a statement. */
 import { statSync } from "node:fs";
 import { DatabaseSync, type SQLInputValue } from "node:sqlite";
+import { float } from "@/lib/values/atoms";
 
 export interface Statement {
   sql: string;
@@ -28,6 +29,7 @@ function database(): DatabaseSync {
     open?.database.close();
     open = { database: new DatabaseSync(path, { readOnly: true, timeout: Number(busyTimeoutMs) }), inode };
     open.database.exec("pragma query_only = on");
+    open.database.function("python_float", { deterministic: true }, (real) => float(Number(real)).text);
   }
   return open.database;
 }

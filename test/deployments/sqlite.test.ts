@@ -30,12 +30,15 @@ test("reading leaves the file as it was", async () => {
   expect(readFileSync(file()).equals(before)).toBe(true);
 });
 
-test("shows every digit of a number that SQLite stored as a REAL", async () => {
-  await write("update xcom_v2 set value = '0.30000000000000004' where key = 'zero'");
-  expect(await rowsOf({ q: "00000004", key: "zero" })).toMatchObject([
-    { type: "float", preview: "0.30000000000000004" },
-  ]);
-});
+test.each(["0.30000000000000004", "865.9081346157471", "343.18269789485043", "1e-07", "1e+22"])(
+  "shows %s, which SQLite stores as a REAL, as Python wrote it",
+  async (written) => {
+    await write(`update xcom_v2 set value = '${written}' where key = 'zero'`);
+    expect(await rowsOf({ q: written, key: "zero" })).toMatchObject([
+      { type: "float", preview: written, bytes: written.length },
+    ]);
+  },
+);
 
 test.each(["delete", "wal"])(
   "in journal mode %s, a slow query holds up neither Airflow's writes nor other requests",
