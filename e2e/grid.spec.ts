@@ -57,6 +57,7 @@ test("filters suggest, narrow one another, take several values and follow Back",
   await expect(rows(page)).toHaveCount(11);
   await page.getByRole("button", { name: "Remove filter: DAG dag_xcom" }).click();
   await expect(rows(page)).toHaveCount(6);
+  await expect(page).not.toHaveURL(/dag_xcom/);
   await page.reload();
   await expect(rows(page)).toHaveCount(6);
 });
@@ -204,7 +205,9 @@ test("the footer says which rows these are", async ({ page, airflow3 }) => {
     ["]", "51–75"],
     ["[", "26–50"],
   ] as const) {
+    const before = page.url();
     await page.keyboard.press(key);
+    await expect(page).not.toHaveURL(before);
     await expect(page.getByText(new RegExp(`^${range} of \\d+ XComs`))).toBeVisible();
   }
   await page.reload();

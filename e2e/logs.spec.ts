@@ -79,6 +79,7 @@ test.describe("with logs of the test's own", () => {
     await page.getByLabel("Search the whole log").fill("needle");
     await expect(log.locator("mark")).toBeInViewport();
     await expect(page.getByText("1 of 1", { exact: true })).toBeVisible();
+    await expect(page).toHaveURL(/line=/);
     await page.reload();
     await expect(log.locator("[aria-current]")).toContainText("a Needle");
     await expect(log.locator("mark")).toBeInViewport();

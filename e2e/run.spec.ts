@@ -37,6 +37,7 @@ for (const version of ["airflow2", "airflow3"] as const) {
     await expect(panel(page).getByRole("region", { name: "Outputs" })).toContainText("33");
     await expect(panel(page).getByRole("region", { name: "Inputs" })).toContainText("[31, -999, 33]");
     await page.getByRole("tab", { name: "Log" }).click();
+    await expect(page).toHaveURL(/tab=log/);
     await page.reload();
     await expect(panel(page)).toContainText("Checking 33");
 

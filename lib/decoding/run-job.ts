@@ -105,10 +105,10 @@ class Decoder {
   }
 }
 
-/** Two, so that a small value never waits for a large one. */
+/** Two, so that a small value never waits for a large one. A 20 MB list of records takes up to 290 MB. */
 const decoders = singleton("decoders", () => ({
-  small: new Decoder({ heap: 32, all: 110, niceness: 0 }),
-  large: new Decoder({ heap: 200, all: 290, niceness: 10 }),
+  small: new Decoder({ heap: 32, all: 150, niceness: 0 }),
+  large: new Decoder({ heap: 200, all: 330, niceness: 10 }),
 }));
 
 type Options<Name extends keyof Jobs> =
