@@ -63,6 +63,7 @@ export const command: Command = {
     serveStdio(newServer, { transport: new StdioServerTransport(input) });
 
     await Promise.race([once(process.stdin, "end"), once(process, "SIGTERM")]);
+    // One turn for the last calls to begin, and one for their answers to be written.
     await setImmediate();
     await Promise.all(underWay);
     await setImmediate();

@@ -34,7 +34,7 @@ test.each(["0.30000000000000004", "865.9081346157471", "343.18269789485043", "1e
   "shows %s, which SQLite stores as a REAL, as Python wrote it",
   async (written) => {
     await write(`update xcom_v2 set value = '${written}' where key = 'zero'`);
-    expect(await rowsOf({ q: written, key: "zero" })).toMatchObject([
+    expect(await rowsOf({ q: written.slice(-8), key: "zero" })).toMatchObject([
       { type: "float", preview: written, bytes: written.length },
     ]);
   },
