@@ -13,8 +13,8 @@ export interface EmbeddedPostgres {
   stop(): Promise<void>;
 }
 
-/** In memory without a folder. Its socket is in a folder that only this user can enter. */
-export async function startEmbeddedPostgres(dataDir?: string): Promise<EmbeddedPostgres> {
+/** Its socket is in a folder that only this user can enter. */
+export async function startEmbeddedPostgres(dataDir: string): Promise<EmbeddedPostgres> {
   // V8 would spend longer on optimizing Postgres than the demo ever spends in it.
   setFlagsFromString("--no-wasm-tier-up --no-wasm-dynamic-tiering");
   const socketDir = mkdtempSync(join(tmpdir(), "xcom-demo-"));

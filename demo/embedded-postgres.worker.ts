@@ -3,7 +3,7 @@ import { parentPort, workerData } from "node:worker_threads";
 import { PGlite } from "@electric-sql/pglite";
 import { PGLiteSocketServer } from "@electric-sql/pglite-socket";
 
-const { dataDir, socketPath } = workerData as { dataDir?: string; socketPath: string };
+const { dataDir, socketPath } = workerData as { dataDir: string; socketPath: string };
 const db = await PGlite.create(dataDir);
 const server = new PGLiteSocketServer({ db, path: socketPath });
 await server.start();

@@ -1,8 +1,12 @@
-import AxeBuilder from "@axe-core/playwright";
+import { readFileSync } from "node:fs";
 import type { Page } from "@playwright/test";
+import type Axe from "axe-core";
 import type { XcomPage } from "@/features/grid/models";
 import { type ParamChanges, withParams } from "@/lib/url";
 import { expect, test } from "@/test/support/test";
+
+declare const axe: typeof Axe;
+const AXE_SOURCE = readFileSync(new URL(import.meta.resolve("axe-core/axe.min.js")), "utf8");
 
 /** Each page and dialog of the demo: its address, and what to press there. */
 async function screens(
@@ -69,6 +73,7 @@ for (const [width, themes] of [
         await page.getByRole("dialog").getByRole("button").nth(0).waitFor();
         await expect(page.locator("[role=dialog] [class*=animate-spin]")).toHaveCount(0);
       }
+      await page.evaluate(AXE_SOURCE);
       for (const colorScheme of themes) {
         await page.emulateMedia({ colorScheme });
         await page.evaluate(() =>
@@ -79,8 +84,15 @@ for (const [width, themes] of [
               .map((one) => one.finished),
           ),
         );
-        const axe = new AxeBuilder({ page }).setLegacyMode().include(button ? "[role=dialog]" : "html");
-        const { violations } = await (colorScheme === "dark" ? axe.withRules(COLOUR_RULES) : axe).analyze();
+        const violations = await page.evaluate(
+          // Describing each element that passes would take as long as the checks.
+          async ({ scope, runOnly }) =>
+            (await axe.run(scope, { runOnly, resultTypes: ["violations"] })).violations,
+          {
+            scope: button ? "[role=dialog]" : "html",
+            runOnly: colorScheme === "dark" ? COLOUR_RULES : undefined,
+          },
+        );
         const faults = violations.flatMap(({ id, nodes }) =>
           nodes.slice(0, 2).map((node) => `${id}: ${node.html.slice(0, 160)}`),
         );

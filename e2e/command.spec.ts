@@ -12,7 +12,7 @@ import { fixturePath } from "@/test/support/fixtures";
 import { launch, startProduct } from "@/test/support/product";
 import { discoverRoutes } from "@/test/support/routes";
 import { freePort, run } from "@/test/support/servers/process";
-import { expect, test } from "@/test/support/test";
+import { copyDemo, expect, test } from "@/test/support/test";
 import { openTriggerForm, runState } from "@/test/support/trigger";
 
 async function runCommand(args: string[], env?: Record<string, string>) {
@@ -205,7 +205,6 @@ test("a demo folder of format 1 opens whole, under the same ids, and takes new r
 test("a name shows in the header, the title and each dialog that changes something, and leads to the others", async ({
   page,
   demo,
-  copyDemo,
 }) => {
   const named = await startProduct([
     "--data-dir",

@@ -5,7 +5,7 @@ import { changesOn } from "@/test/support/changes";
 import { execute } from "@/test/support/fixtures";
 import { startProduct } from "@/test/support/product";
 import { run } from "@/test/support/servers/process";
-import { type Connected, expect, startOnFixture, test } from "@/test/support/test";
+import { type Connected, copyDemo, expect, startOnFixture, test } from "@/test/support/test";
 import { openTriggerForm, runState } from "@/test/support/trigger";
 
 const RUN = "manual__2026-11-01T00:00:00+00:00";
@@ -56,10 +56,7 @@ test.describe("while Airflow changes things", () => {
   });
 });
 
-test("the demo, killed in the middle of a run, keeps its data and fails that run", async ({
-  page,
-  copyDemo,
-}) => {
+test("the demo, killed in the middle of a run, keeps its data and fails that run", async ({ page }) => {
   const args = ["--data-dir", await copyDemo(test.info().outputPath("data"))];
   const first = await startProduct(args);
   const ids = async (url: string): Promise<string[]> =>
@@ -86,7 +83,7 @@ test("the demo, killed in the middle of a run, keeps its data and fails that run
   await second.stop();
 });
 
-test("on a full disk the demo names it, at the start and in every answer", async ({ page, copyDemo }) => {
+test("on a full disk the demo names it, at the start and in every answer", async ({ page }) => {
   test.skip(
     process.platform !== "linux" || process.getuid?.() !== 0,
     "Mounting a small disk needs root on Linux.",

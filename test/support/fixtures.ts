@@ -9,6 +9,8 @@ import postgres from "postgres";
 import type { ServerAddress } from "@/db/database-url";
 import { parseDatabaseUrl } from "@/db/database-url";
 import { startEmbeddedPostgres } from "@/demo/embedded-postgres";
+import manifest from "@/package.json" with { type: "json" };
+import { copyPrepared } from "./prepared";
 import { type DatabaseServer, ROOT, run } from "./servers/process";
 
 export interface Fixture {
@@ -59,6 +61,12 @@ export async function createDatabase(server: DatabaseServer): Promise<string> {
   return server.url.replace(/[^/]*$/, name);
 }
 
+async function startEmptyPostgres(folder: string) {
+  const shelf = join(ROOT, ".cache", `pglite-${manifest.dependencies["@electric-sql/pglite"]}`);
+  await copyPrepared(shelf, folder, async (empty) => (await startEmbeddedPostgres(empty)).stop());
+  return startEmbeddedPostgres(folder);
+}
+
 /** A private copy of a recording from a real Airflow. A Postgres one is loaded into PGlite unless a server is given. */
 export async function openFixture(name: string, server?: DatabaseServer): Promise<Fixture> {
   const folder = await mkdtemp(join(tmpdir(), "xcom-fixture-"));
@@ -71,7 +79,7 @@ export async function openFixture(name: string, server?: DatabaseServer): Promis
     await writeFile(join(folder, "airflow.db"), unzipped(name, "airflow.db.gz"));
     return { databaseUrl: `sqlite:///${folder}/airflow.db`, embedded: false, logsDir, folder, close: remove };
   }
-  const embedded = server ? undefined : await startEmbeddedPostgres();
+  const embedded = server ? undefined : await startEmptyPostgres(join(folder, "database"));
   const databaseUrl = server ? await createDatabase(server) : (embedded?.url ?? "");
   await loadDump(name, databaseUrl);
   return {

@@ -1,8 +1,9 @@
-import { cp, mkdtemp, rm } from "node:fs/promises";
+import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test as base, expect } from "@playwright/test";
 import { type Fixture, openFixture } from "./fixtures";
+import { copyPrepared } from "./prepared";
 import { launch, type Product, startProduct } from "./product";
 
 export interface Connected extends Product {
@@ -20,6 +21,13 @@ export async function startOnFixture(name: string, args: string[] = []): Promise
   ]);
   return { ...product, fixture, stop: () => product.stop().then(fixture.close) };
 }
+
+/** A demo's folder as its first start leaves it. Playwright empties its output folder before each run. */
+export const copyDemo = (to: string) =>
+  copyPrepared(join(base.info().project.outputDir, "demo"), to, async (folder) => {
+    const filling = launch(["list", "--limit", "1", "--data-dir", folder]);
+    expect(await filling.exitCode, filling.output()).toBe(0);
+  });
 
 const onFixture =
   (name: string) =>
@@ -39,26 +47,14 @@ const everyButtonIsLive = () =>
 export const test = base.extend<
   { noScriptErrors: undefined },
   {
-    copyDemo(to: string): Promise<string>;
     demo: Product & { dataDir: string };
     airflow2: Connected;
     airflow3: Connected;
   }
 >({
-  // Filling a new demo takes far longer than copying one.
-  copyDemo: [
+  demo: [
     // biome-ignore lint/correctness/noEmptyPattern: as above
     async ({}, use) => {
-      const original = await mkdtemp(join(tmpdir(), "xcom-demo-original-"));
-      const filling = launch(["list", "--limit", "1", "--data-dir", original]);
-      expect(await filling.exitCode, filling.output()).toBe(0);
-      await use((to) => cp(original, to, { recursive: true }).then(() => to));
-      await rm(original, { recursive: true });
-    },
-    { scope: "worker", timeout: 120_000 },
-  ],
-  demo: [
-    async ({ copyDemo }, use) => {
       const dataDir = await copyDemo(await mkdtemp(join(tmpdir(), "xcom-demo-data-")));
       const product = await startProduct(["--data-dir", dataDir]);
       await use({ ...product, dataDir });
