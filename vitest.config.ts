@@ -25,7 +25,8 @@ export default defineConfig(({ mode }) => ({
     sequence: { sequencer: ContractsFirst },
     // A zone far from UTC, so that a time read as local shows up as a failure.
     env: { TZ: "Asia/Seoul", ...NO_CLOUD },
-    ...(!NEEDING[mode] && { maxWorkers: "100%" }),
+    // A new process for each file would add a fifth to the run.
+    ...(!NEEDING[mode] && { maxWorkers: "100%", isolate: false, unstubEnvs: true, restoreMocks: true }),
     testTimeout: 60_000,
     hookTimeout: 300_000,
   },

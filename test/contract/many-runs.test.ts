@@ -1,6 +1,6 @@
 /** The recorded fixtures fit in one batch of runs. This grows them until every way of finding runs is taken. */
 
-import { beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
+import { beforeAll, describe, expect, test, vi } from "vitest";
 import { fill } from "@/bench/fill";
 import type { Plan } from "@/bench/shapes";
 import { countXcoms, suggest } from "@/features/grid/operations";
@@ -69,7 +69,6 @@ describe.each(["3.1-postgres", "3.4-sqlite"])("%s with thousands of runs", (name
     expect(runIds([...back, ...(last ? [last] : [])])).toEqual(expected);
     // Its time limit is held still, so that a slow machine cannot turn the count into a lower bound.
     vi.spyOn(performance, "now").mockReturnValue(0);
-    onTestFinished(() => void vi.restoreAllMocks());
     expect(await call(countXcoms, params)).toEqual({ count: expected.length, accuracy: "exact" });
   });
 
