@@ -147,7 +147,7 @@ test("a paused DAG says so first, and its run waits until it is unpaused", async
 test("the demo runner gives the results that Airflow gave", async ({ live }) => {
   const observeAll = async (adjust = (_: PlannedRun, observed: ObservedRun) => observed) => {
     const runs: ObservedRun[] = [];
-    for (const run of RUNS) runs.push(withSortedKeys(adjust(run, await observeRun(run))));
+    for (const run of RUNS) runs.push(adjust(run, await observeRun(run, withSortedKeys)));
     await disconnect();
     return runs;
   };

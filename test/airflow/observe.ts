@@ -8,6 +8,7 @@ import { type RunRef, UNMAPPED } from "@/lib/airflow/xcom";
 import { parseRecords } from "@/lib/logs/parse";
 import { decodeValue } from "@/lib/values/decode";
 import { display } from "@/lib/values/display";
+import type { Value } from "@/lib/values/tree";
 import { context, read } from "../support/context";
 
 /** What a run did, in a form that can be compared between the demo and Airflow 3. */
@@ -37,7 +38,7 @@ async function printedBy(run: RunRef, taskId: string, mapIndex: number, tryNumbe
 }
 
 /** Reads a run from the database and log folder that the product is configured with. */
-export async function observeRun(run: RunRef): Promise<ObservedRun> {
+export async function observeRun(run: RunRef, arrange = (value: Value) => value): Promise<ObservedRun> {
   const isRun = sql`${dagRun.dagId} = ${run.dagId} and ${dagRun.runId} = ${run.runId}`;
   return read(async (db) => {
     const [found] = await db.select({ state: text(dagRun.state) }, sql`from ${dagRun} where ${isRun}`);
@@ -70,7 +71,9 @@ export async function observeRun(run: RunRef): Promise<ObservedRun> {
           where ${allOf(isRun, source.inRun, source.joined, source.ofCurrentTry)}`,
       );
       for (const row of rows) {
-        observed.xcoms[`${row.taskId}[${row.mapIndex}] ${row.key}`] = steady(display(decodeValue(row)));
+        observed.xcoms[`${row.taskId}[${row.mapIndex}] ${row.key}`] = steady(
+          display(arrange(decodeValue(row))),
+        );
       }
     }
     return observed;

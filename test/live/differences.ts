@@ -1,3 +1,5 @@
+import { display } from "@/lib/values/display";
+import { isContainer, type Value } from "@/lib/values/tree";
 import type { PlannedRun } from "../airflow/example-runs";
 import { type AirflowVersion, isAirflow2 } from "../airflow/install";
 import type { ObservedRun } from "../airflow/observe";
@@ -24,17 +26,13 @@ export function expectedOn(version: AirflowVersion, run: PlannedRun, demo: Obser
   return expected;
 }
 
-/** Airflow 3's jsonb reorders keys, and Airflow 2's bytes do not. This sorts the members of each innermost object. */
-export function withSortedKeys(run: ObservedRun): ObservedRun {
-  const sorted = (text: string) =>
-    text.replace(/(?<=\{)"[^{}]*(?=\})/g, (members) =>
-      members
-        .split(/, (?="\w+": )/)
-        .sort()
-        .join(", "),
-    );
-  return {
-    ...run,
-    xcoms: Object.fromEntries(Object.entries(run.xcoms).map(([name, text]) => [name, sorted(text)])),
-  };
+/** Airflow 3's jsonb reorders keys, and Airflow 2's bytes do not. */
+export function withSortedKeys(value: Value): Value {
+  if (!isContainer(value)) return value;
+  const items = value.items.map(withSortedKeys);
+  if (value.kind !== "mapping") return { ...value, items };
+  const members = value.keys
+    .map((key, at) => ({ key, item: items[at] ?? null }))
+    .sort((a, b) => display(a.key).localeCompare(display(b.key)));
+  return { ...value, keys: members.map(({ key }) => key), items: members.map(({ item }) => item) };
 }
