@@ -17,13 +17,15 @@ export interface DataFolder {
 
 const NEW_DEMO_BYTES = 70 * 2 ** 20;
 
-/** Made under another name first, so that a start killed halfway leaves no broken database. */
-async function createDatabase(folder: string): Promise<void> {
+/** Made under another name first, so that a start killed halfway leaves no broken folder. */
+export async function createWhole(folder: string, fill: (folder: string) => Promise<void>): Promise<void> {
   const unfinished = `${folder}.unfinished`;
   await rm(unfinished, { recursive: true, force: true });
-  await (await startEmbeddedPostgres(unfinished)).stop();
+  await fill(unfinished);
   await rename(unfinished, folder);
 }
+
+export const createCluster = async (folder: string) => (await startEmbeddedPostgres(folder)).stop();
 
 /** Where a running demo holds the folder, that demo's address. */
 export async function openDataFolder(
@@ -49,7 +51,7 @@ export async function openDataFolder(
   if (full) throw full;
   if (isNew) {
     report(`Creating the demo's database in ${dataDir}`);
-    await createDatabase(databaseDir).catch(unusable);
+    await createWhole(databaseDir, createCluster).catch(unusable);
   }
   return {
     path: dataDir,

@@ -16,7 +16,7 @@ export async function recordedHome(
   const airflow = await createHome(options);
   try {
     await loadDump(name, airflow.databaseUrl);
-    if (isAirflow2(options.version)) await airflow.python("rehash_code.py", []);
+    if (isAirflow2(options.version)) await airflow.python("rehash_code.py");
     await unpackLogs(name, airflow.home);
     return airflow;
   } catch (error) {

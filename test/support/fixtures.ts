@@ -8,6 +8,7 @@ import { createConnection } from "mysql2/promise";
 import postgres from "postgres";
 import type { ServerAddress } from "@/db/database-url";
 import { parseDatabaseUrl } from "@/db/database-url";
+import { createCluster } from "@/demo/data-folder";
 import { startEmbeddedPostgres } from "@/demo/embedded-postgres";
 import manifest from "@/package.json" with { type: "json" };
 import { copyPrepared } from "./prepared";
@@ -63,7 +64,7 @@ export async function createDatabase(server: DatabaseServer): Promise<string> {
 
 async function startEmptyPostgres(folder: string) {
   const shelf = join(ROOT, ".cache", `pglite-${manifest.dependencies["@electric-sql/pglite"]}`);
-  await copyPrepared(shelf, folder, async (empty) => (await startEmbeddedPostgres(empty)).stop());
+  await copyPrepared(shelf, folder, createCluster);
   return startEmbeddedPostgres(folder);
 }
 

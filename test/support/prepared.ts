@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
-import { cp, mkdir, rename, rm } from "node:fs/promises";
+import { cp, mkdir } from "node:fs/promises";
 import { join } from "node:path";
+import { createWhole } from "@/demo/data-folder";
 import { type FolderLock, lockDataFolder } from "@/demo/data-lock";
 
 /** For a folder that is slow to make and quick to copy: the first worker to ask makes it in `shelf`, and the others wait. */
@@ -9,15 +10,11 @@ export async function copyPrepared(
   to: string,
   prepare: (folder: string) => Promise<void>,
 ): Promise<string> {
-  const [original, unfinished] = [join(shelf, "original"), join(shelf, "unfinished")];
+  const original = join(shelf, "original");
   await mkdir(shelf, { recursive: true });
   const lock = (await lockDataFolder(shelf)) as FolderLock;
   try {
-    if (!existsSync(original)) {
-      await rm(unfinished, { recursive: true, force: true });
-      await prepare(unfinished);
-      await rename(unfinished, original);
-    }
+    if (!existsSync(original)) await createWhole(original, prepare);
   } finally {
     lock.release();
   }
